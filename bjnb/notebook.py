@@ -1,0 +1,32 @@
+"""What the notebooks share: one setup call and a table for showing figures."""
+
+import os
+
+from bjnb._checks import number
+from bjnb._table import Table
+
+__all__ = ["Table", "setup"]
+
+
+def setup(effort: float = 1) -> float:
+    """Give plots the notebooks' style, and return the effort, by which simulations are scaled.
+
+    Four times the effort halves a simulation's error. The environment variable `BJNB_EFFORT`
+    overrides the argument. The range is 0.01 to a million.
+
+    >>> EFFORT = setup(effort=1)
+    """
+    import matplotlib.pyplot as plt
+
+    from bjnb._style import STYLE
+
+    # A kernel's backend applies its own settings when it is first loaded, so load it first.
+    plt.switch_backend(plt.get_backend())
+    plt.rcParams.update(STYLE)
+    if not (text := os.environ.get("BJNB_EFFORT", "").strip()):
+        return number("effort", effort, 0.01, 1_000_000)
+    try:
+        effort = float(text)
+    except ValueError:
+        raise ValueError(f"BJNB_EFFORT must be a number such as 0.5 or 4, not {text!r}") from None
+    return number("BJNB_EFFORT", effort, 0.01, 1_000_000)

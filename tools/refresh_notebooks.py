@@ -1,0 +1,47 @@
+"""Rebuild notebooks from their .py twins and run them, storing fresh outputs.
+
+Usage: python tools/refresh_notebooks.py [notebooks/NAME.py ...]   (default: all)
+"""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+import jupytext
+import nbformat
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh(script: Path) -> None:
+    """Run one notebook and write its .ipynb, free of anything that changes from run to run."""
+    notebook = jupytext.read(script)
+    client = NotebookClient(
+        notebook,
+        timeout=600,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": script.parent}},
+    )
+    client.execute(env=os.environ | {"BJNB_EFFORT": "1"})
+    notebook.metadata = {
+        "kernelspec": notebook.metadata.kernelspec,
+        "language_info": {"name": "python"},
+    }
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
+        if cell.cell_type == "code":  # A widget is dead without its kernel.
+            cell.outputs = [out for out in cell.outputs if WIDGET not in out.get("data", {})]
+    nbformat.write(notebook, script.with_suffix(".ipynb"))
+
+
+if __name__ == "__main__":
+    for path in [Path(name).resolve() for name in sys.argv[1:]] or sorted(NOTEBOOKS.glob("*.py")):
+        start = time.perf_counter()
+        refresh(path.with_suffix(".py"))
+        print(f"{path.stem}: {time.perf_counter() - start:.0f} s")
