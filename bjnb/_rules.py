@@ -105,6 +105,29 @@ class Rules:
             value = checks.flag(field.name, value) if field.type is bool else checked[field.name]
             object.__setattr__(self, field.name, value)
 
+    @classmethod
+    def parse(cls, text: str) -> "Rules":
+        """The rules that shorthand describes. `docs/shorthand.md` has every token.
+
+        What is not mentioned keeps its default, with a warning for the soft-17 rule and DAS.
+
+        >>> Rules.parse("2D S17 DAS LS") == Rules(decks=2, hit_soft17=False, surrender="late")
+        True
+        """
+        from bjnb._shorthand import parse_rules
+
+        return parse_rules(text)
+
+    def __str__(self) -> str:
+        """Shorthand that parses back to these rules.
+
+        >>> print(Rules(decks=8, peek=False, cut_card=312))
+        8D H17 DAS ENHC 75%
+        """
+        from bjnb._shorthand import shorthand
+
+        return shorthand(self)
+
     def replace(self, **changes: Any) -> "Rules":
         """These rules with some changed.
 
@@ -130,6 +153,8 @@ class Rules:
 
 def as_rules(rules: object) -> Rules:
     """The rules that a public function was given."""
+    if isinstance(rules, str):
+        return Rules.parse(rules)
     if not isinstance(rules, Rules):
         raise TypeError(f"rules must be a Rules or its shorthand, not {checks.brief(rules)}")
     return rules
