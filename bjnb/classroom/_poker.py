@@ -1,0 +1,185 @@
+"""Five-card poker hands: classified, counted and simulated.
+
+A card is 0 to 51, with suit `card // 13` and rank `card % 13 + 2`, so that the ace is 14. Kernels
+hold a hand as one integer, with 16 bits for each suit and one bit set for each card.
+"""
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from bjnb._checks import brief, option, whole
+from bjnb._jit import Ints, kernel
+
+CATEGORIES = (
+    "straight flush",
+    "four of a kind",
+    "full house",
+    "flush",
+    "straight",
+    "three of a kind",
+    "two pair",
+    "one pair",
+    "high card",
+)
+STRAIGHT_FLUSH, FOUR, FULL_HOUSE, FLUSH, STRAIGHT, THREE, TWO_PAIR, PAIR, HIGH_CARD = range(9)
+
+MOST_TRIALS = 10**12
+CHUNK = 1 << 18  # Trials between chances for Ctrl-C.
+
+_CARD_OF_TEXT = {
+    rank + suit: 13 * s + r
+    for s, suits in enumerate(["C♣", "D♦", "H♥", "S♠"])
+    for r, ranks in enumerate([*"23456789", ("T", "10"), *"JQKA"])
+    for suit in suits
+    for rank in ranks
+}
+_A_CARD = 'a whole number from 0 to 51, or a rank and a suit such as "AS", "10h" or "7♦"'
+
+_BIT = np.array([1 << (16 * (card // 13) + card % 13) for card in range(52)], np.int64)
+_BITS_SET = np.array([ranks.bit_count() for ranks in range(1 << 13)], np.uint8)
+_ACE_TO_FIVE = 0b1_0000_0000_1111
+
+
+def poker_category(hand: str | Iterable[int | str]) -> str:
+    """The category of five different cards: one of the keys of `poker_counts()`.
+
+    A card is a rank and a suit, such as "AS", "10h", "Td" or "7♦". Or it is a number from 0 to 51,
+    with suit `card // 13` (clubs, diamonds, hearts, spades) and rank `card % 13 + 2` (jack 11,
+    queen 12, king 13, ace 14). In a straight the ace is high or low, and does not wrap.
+
+    >>> poker_category("AS 2H 3D 4C 5S")
+    'straight'
+    >>> poker_category([0, 13, 26, 12, 25])
+    'full house'
+    """
+    return CATEGORIES[_category(int(_BIT[_as_hand(hand)].sum()))]
+
+
+def poker_counts() -> dict[str, int]:
+    """How many of the 2,598,960 five-card hands are in each category, best first.
+
+    Every hand from one deck is classified. It counts in its best category only, and a royal flush
+    counts as a straight flush.
+
+    >>> poker_counts()["full house"]
+    3744
+    """
+    counts = np.zeros(len(CATEGORIES), np.int64)
+    _count_all(counts)
+    return dict(zip(CATEGORIES, counts.tolist(), strict=True))
+
+
+def simulate_poker(trials: int, *, method: str = "deal", seed: int | None = None) -> dict[str, int]:
+    """How many random five-card hands fell in each category, best first.
+
+    With `method="deal"`, each trial deals five cards from a full deck. With `method="reject"`, it
+    draws five cards independently and is thrown away if any repeats, so the counts add up to fewer
+    than `trials`. Either way, a count divided by the sum of the counts estimates a probability.
+
+    A `seed` makes the counts repeatable. There may be up to 10**12 trials, in constant memory.
+
+    >>> sum(simulate_poker(1000, seed=1).values())
+    1000
+    >>> sum(simulate_poker(1000, method="reject", seed=1).values()) < 1000
+    True
+    """
+    trials = whole("trials", trials, 1, MOST_TRIALS)
+    dealing = option("method", method, ["deal", "reject"]) == "deal"
+    if seed is not None:
+        seed = whole("seed", seed, 0, 2**128 - 1, "None or a whole number from 0 to 2**128 - 1")
+    # One random number picks a whole sequence of five cards, which is cheaper than five numbers.
+    count, sequences = (_count_dealt, math.perm(52, 5)) if dealing else (_count_unrepeated, 52**5)
+    rng = np.random.default_rng(seed)
+    counts = np.zeros(len(CATEGORIES), np.int64)
+    for done in range(0, trials, CHUNK):
+        count(rng.integers(sequences, size=min(CHUNK, trials - done), dtype=np.uint32), counts)
+    return dict(zip(CATEGORIES, counts.tolist(), strict=True))
+
+
+def _as_hand(hand: object) -> list[int]:
+    """Five different cards as numbers, from text or a sequence."""
+    wanted = 'a poker hand must be five cards, such as "AS KS 10H 7D 2C"'
+    if isinstance(hand, bytes | Mapping) or not isinstance(hand, Iterable):
+        raise TypeError(f"{wanted}, not {brief(hand)}")
+    items = re.findall(r"[^\s,]+", hand) if isinstance(hand, str) else hand
+    given = list(itertools.islice(items, 6))
+    if len(given) != 5:
+        raise ValueError(f"{wanted}, not {brief(hand)}")
+    cards = [_as_card(card) for card in given]
+    for card, written in zip(cards, given, strict=True):
+        if cards.count(card) > 1:
+            raise ValueError(
+                f"the card {brief(written)} is repeated in {brief(hand)}; "
+                "a poker hand must be five different cards"
+            )
+    return cards
+
+
+def _as_card(card: object) -> int:
+    """One card as a number, from a number or text."""
+    if not isinstance(card, str):
+        return whole("each card", card, 0, 51, _A_CARD)
+    if (found := _CARD_OF_TEXT.get(card.strip().upper())) is None:
+        raise ValueError(f"each card must be {_A_CARD}, not {brief(card)}")
+    return found
+
+
+@kernel(inline="always")
+def _category(hand: int) -> int:
+    """The index in CATEGORIES of a hand with five bits set."""
+    clubs, diamonds = hand & 0x1FFF, hand >> 16 & 0x1FFF
+    hearts, spades = hand >> 32 & 0x1FFF, hand >> 48 & 0x1FFF
+    ranks = clubs | diamonds | hearts | spades
+    different = _BITS_SET[ranks]
+    if different == 5:
+        straight = ranks == 0b11111 * (ranks & -ranks) or ranks == _ACE_TO_FIVE
+        if ranks in (clubs, diamonds, hearts, spades):
+            return STRAIGHT_FLUSH if straight else FLUSH
+        return STRAIGHT if straight else HIGH_CARD
+    if different == 4:
+        return PAIR
+    if different == 3:  # Exclusive-or cancels a pair, but not three of a kind.
+        return THREE if clubs ^ diamonds ^ hearts ^ spades == ranks else TWO_PAIR
+    return FOUR if clubs & diamonds & hearts & spades else FULL_HOUSE
+
+
+@kernel()
+def _count_all(counts: Ints) -> None:
+    """Add every hand to the nine counts."""
+    for a in range(52):
+        for b in range(a):
+            for c in range(b):
+                for d in range(c):
+                    for e in range(d):
+                        counts[_category(_BIT[a] | _BIT[b] | _BIT[c] | _BIT[d] | _BIT[e])] += 1
+
+
+@kernel()
+def _count_dealt(draws: Ints, counts: Ints) -> None:
+    """Add a hand to the nine counts for each draw below 52 * 51 * 50 * 49 * 48."""
+    deck = _BIT.copy()
+    for draw in draws:
+        hand, digits = 0, np.uint64(draw)
+        for left in range(52, 47, -1):  # Five steps of a Fisher-Yates shuffle.
+            digits, place = digits // np.uint64(left), digits % np.uint64(left)
+            card = deck[place]
+            deck[place], deck[left - 1] = deck[left - 1], card
+            hand |= card
+        counts[_category(hand)] += 1
+
+
+@kernel()
+def _count_unrepeated(draws: Ints, counts: Ints) -> None:
+    """Add a hand to the nine counts for each draw below 52**5 whose base-52 digits all differ."""
+    for draw in draws:
+        hand, repeats, digits = 0, 0, np.uint64(draw)
+        for _ in range(5):
+            digits, card = digits // np.uint64(52), _BIT[digits % np.uint64(52)]
+            repeats |= hand & card
+            hand |= card
+        if not repeats:
+            counts[_category(hand)] += 1
