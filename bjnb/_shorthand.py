@@ -208,6 +208,8 @@ def fold(text: str) -> str:
     >>> fold("D9\N{EN DASH}11")
     'd9-11'
     """
+    if text.isascii():
+        return text.lower()
     return text.translate({ord(char): _plain(char) for char in set(text)})
 
 

@@ -63,8 +63,8 @@ def read_chart(path: str | os.PathLike[str]) -> Chart:
 def write_chart(chart: Chart, path: str | os.PathLike[str]) -> None:
     """Save a chart as CSV. A file already there is replaced whole or not at all.
 
-    >>> import tempfile, bjnb
-    >>> chart = bjnb.basic_strategy("6D H17 DAS")
+    >>> import tempfile
+    >>> chart = parse_chart("4-16 2-A H\\n17+ 2-A S\\nA2-A9 2-A H\\n22-AA 2-A N")
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     write_chart(chart, f"{folder}/mine.csv")
     ...     read_chart(f"{folder}/mine.csv") == chart
@@ -97,7 +97,14 @@ def _parse(text: str) -> Chart:
                 f"this chart has format version {version:.20}, and this bjnb reads version "
                 f"{VERSION}; upgrade bjnb"
             )
-    return assemble(entries(split_lines(text)))
+    text = _MARKER.sub("hand", text)
+    try:
+        return assemble(entries(split_lines(text)))
+    except ValueError:
+        if "\t" in text:  # Tabs may line columns up, as spaces do, rather than end cells.
+            with contextlib.suppress(ValueError):
+                return assemble(entries(split_lines(text.replace("\t", " "))))
+        raise
 
 
 def _decode(data: bytes) -> str:

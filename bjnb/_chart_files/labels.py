@@ -104,10 +104,11 @@ def heading(cell: str) -> str | None:
         return "surrender"
     if re.fullmatch("split(?:s|ting|table)?(?: pairs| hands)?", text):
         return "pairs"
-    kinds = re.findall(r"\b(hard|soft|pair)s?\b(?! \d)", text)
+    kinds = re.findall(r"\b(hard|soft|pair)s?\b(?! \d| are )", text)
     return _SECTIONS[text[0]] if len(set(kinds)) == 1 and text.startswith(kinds[0]) else None
 
 
+@functools.lru_cache(1024)
 def role(cell: str) -> str | None:
     """What a column holds, going by its name: note, section, upcard, play or hand.
 
@@ -135,7 +136,7 @@ def _one(text: str, section: str) -> Row | None:
             return found
     if text.isdecimal() and int(text) <= 21 and section != "pairs":
         return section, int(text)
-    alone = re.fullmatch(f"{_CARD}('?e?s)?", text)
+    alone = re.fullmatch(f"{_CARD}((?<!1)'?e?s)?", text)
     if alone and (alone[2] or section == "pairs"):
         cards = [_CARDS[alone[1]]] * 2
     elif (two := _TWO_CARDS.fullmatch(text)) and not (text.isdecimal() and two[1] != two[3]):

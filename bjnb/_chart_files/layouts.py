@@ -1,6 +1,7 @@
 """Where a file puts its hands, upcards and plays: grids, side by side or transposed, and lists."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from bjnb._chart_files.plays import is_legend, plain, play
 from bjnb._checks import brief
 
 _LETTERS = {"h": "hard", "s": "soft", "p": "pairs"}
+_ABOUT_RULES = re.compile(r"blackjack [a-z]|\b(?:decks?|n?das|dealer|pays)\b", re.IGNORECASE)
 _LIST_ROLES = ("hand", "upcard", "play")
 
 
@@ -57,16 +59,18 @@ class _Reader:
         columns, roles = _upcard_columns(cells), [] if count else [role(cell) for cell in cells]
         if columns or set(_LIST_ROLES) <= set(roles):
             self.header, self.columns, self.roles = cells, columns, [role(cell) for cell in cells]
-            for corner in cells[: min(columns, default=0)]:
+            for corner in (cells[: min(columns)] or cells[max(columns) + 1 :]) if columns else []:
                 self.enter(heading(corner))
             return []
         if not self.columns and (found := self.list_row(line)):
             return found
         labelled = any(hands(cell, self.section) for cell in filled[:2] if not play(cell))
-        if self.columns and len(filled) > 1 and _starts_with_hand(filled, self.section):
+        note = len(filled) < 2 or (not count and _ABOUT_RULES.search(" ".join(filled)))
+        if self.columns and not note and _starts_with_hand(filled, self.section):
             return self.grid_row(line)
-        legend = is_legend(cells)
-        if (labelled and count > 2) or (count > 4 and not legend):
+        legend = is_legend(cells) or 1 < count == len({play(cell) for cell in cells} - {None})
+        sparse = self.surrender and count and len(cells) > 8  # Few cells of a row surrender.
+        if (labelled and count > 2) or ((count > 4 or sparse) and not legend):
             if not self.columns:
                 raise ValueError(f"the row {brief(filled[0])} has no header of upcards above it")
             return self.grid_row(line)
@@ -117,8 +121,10 @@ class _Reader:
                 column = f"{brief(name)}, which is no upcard" if name else "no upcard"
                 raise ValueError(f"the row {brief(label)} has {brief(cell)} under {column}")
         answers = all(play(t) in ("R", "Y", "N") or not t.strip("-") for t in texts.values())
+        # Where spaces separate, blank cells leave no trace, so a short row's marks have no place.
+        placed = "" in line.cells[first + shift :] or all(texts.values())
         return [
-            Entry(line.place, rows, self.columns[at], text, self.surrender and answers)
+            Entry(line.place, rows, self.columns[at], text, self.surrender and answers and placed)
             for at, text in texts.items()
         ]
 
@@ -154,13 +160,17 @@ class _Reader:
         at, extra = roles.index("hand"), len(cells) - len(roles)
         if extra > 0 and hands(label := _join(cells[at : at + extra + 1]), self.section):
             cells = [*cells[:at], label, *cells[at + extra + 1 :]]
-        named = list(itertools.zip_longest(cells, roles, fillvalue=""))
+        named = [
+            (cell, "section" if name == "hand" and _section(cell, name) else name)
+            for cell, name in itertools.zip_longest(cells, roles, fillvalue="")
+        ]
         label, upcard, text = (
             joint.join(cell for cell, name in named if name == wanted and cell)
             for wanted, joint in zip(_LIST_ROLES, ", /", strict=True)
         )
         known = sum(map(bool, [hands(label) or hands(label, "pairs"), upcards(upcard), play(text)]))
-        if known < 2 and not (known and self.roles and label and upcard and text):
+        fits = self.roles and not extra and all(cell and " " not in cell for cell in cells)
+        if known < (1 if fits else 2):
             return []
         for cell, name in named:
             if cell and name == "section":

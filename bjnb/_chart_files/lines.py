@@ -42,7 +42,8 @@ def split_lines(text: str) -> list[Line]:
 def _split(line: str, separator: str) -> list[str]:
     """One line's cells. A stray quote cannot reach into the next line."""
     if separator == " ":
-        line = " ".join(line.split())
+        line = " ".join(line.replace("|", " ").split())
+        line = re.sub(r"(?i)\b(vs?) (?=\d|[at]\b)", r"\1_", line)  # "vs 10" is one label.
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:  # A cell is too long for the csv module.
@@ -50,12 +51,19 @@ def _split(line: str, separator: str) -> list[str]:
     cells = [cell.strip().strip("\ufeff\u200b") for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
+    if (
+        len(cells) == 1
+        and line.count('"') > 1
+        and line[0] == '"'
+        and cells[0].count(separator) >= 10
+    ):
+        return _split(cells[0], separator)  # A spreadsheet took the whole line for one cell.
     return [line] if separator == " " and _is_prose(cells) else cells
 
 
 def _is_prose(words: list[str]) -> bool:
     """Whether words that spaces set apart are a sentence rather than cells."""
-    cells = [word for word in words if play(word) or upcards(word)]
+    cells = [word for word in words if play(word) or upcards(word) or word == "-"]
     others = {plain(w) for w in words if not (play(w) or upcards(w) or hands(w) or heading(w))}
     strange = [word for word in others if re.search(r"[^\W\d]{3}", word) and not role(word)]
     return len(cells) < 8 and (len(strange) > 1 or any("deck" in word for word in strange))

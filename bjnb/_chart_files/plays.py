@@ -19,10 +19,12 @@ _PATTERNS = {letter: re.compile(words) for letter, words in _WORDS.items()} | {
     for code in ("Dh", "Ds", "Rh", "Rs", "Rp", "Pd", "Ph", "Ps")
 }
 _DEFINITION = re.compile(
-    r"(?<![\w/'])([a-z][a-z/]{0,3}) ?([=:\t -]) ?(hit|stand|double|split|surrender)\b"
+    r"(?<![\w/'])([a-z][a-z/]{0,3})\s?([=:\t -])\s?"
+    r"(hit|stand|double|split|surrender)\b(?! if \w+ing)"
 )
 
 
+@functools.lru_cache(1024)
 def plain(cell: str) -> str:
     """A cell in lower case, without the marks that spreadsheets and Markdown put around it.
 
@@ -30,7 +32,7 @@ def plain(cell: str) -> str:
     ('hard 16', '5-8', '10')
     """
     text = " ".join(fold(cell).split()).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    if text[:1] in ("*", "_", "`"):
+    if text[:1] == text[-1:]:
         text = text.strip("*_`")
     return re.sub(r"^0?(\d\d?)(?:\.0+)?$", r"\1", text.removeprefix('="').strip("\"'“”"))
 
@@ -42,7 +44,7 @@ def play(cell: str) -> str | None:
     >>> play("Double / Stand"), play("usp"), play("SUR"), play("Zq")
     ('Ds', 'Rp', 'R', None)
     """
-    text = plain(cell)
+    text = plain(cell).removesuffix(".")
     codes = (code for code, pattern in _PATTERNS.items() if pattern.fullmatch(text))
     return _ANSWERS.get(text.replace(" ", "")) or next(codes, None)
 
@@ -53,16 +55,16 @@ def is_legend(cells: list[str]) -> bool:
     >>> is_legend(["H", "Hit", "S", "Stand"]), is_legend(["H", "H", "S", "S"])
     (True, False)
     """
-    found = False
+    explained = set()
     for code, sign, word in _DEFINITION.findall("\t".join(plain(cell) for cell in cells if cell)):
         usual = play(code)
         if not usual or usual[0] in "YN" or (len(code) > 2 and sign != "="):
             continue
         if usual[0] == play(word):
-            found = True
-        elif sign in "=:" or (sign == "\t" and not found):
+            explained.add(code)
+        elif sign in "=:" or (sign == "\t" and not explained):
             raise ValueError(
                 f"the legend says that {code.upper()} is {word}; "
                 "use H, S, D, P and R for hit, stand, double, split and surrender"
             )
-    return found
+    return bool(explained) and 4 * len(explained) >= sum(bool(play(cell)) for cell in cells)
