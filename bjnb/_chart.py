@@ -1,11 +1,16 @@
 """A strategy chart: one code for each row and upcard."""
 
 import dataclasses
+import os
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from bjnb._cards import UPCARDS, Card, as_card, card_name, hand_name
 from bjnb._checks import brief, whole
 from bjnb._rules import Rules
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 ROWS = {"hard": tuple(range(4, 22)), "soft": tuple(range(12, 22)), "pairs": UPCARDS}
 TOTAL_CODES = ("H", "S", "Dh", "Ds", "Rh", "Rs")
@@ -129,7 +134,57 @@ class Chart:
             pairs=Section("pairs", self.pairs, {} if pairs is None else pairs),
         )
 
+    @classmethod
+    def parse(cls, text: str) -> "Chart":
+        """A chart from text in any of the layouts of `docs/chart-files.md`.
+
+        >>> from bjnb import basic_strategy
+        >>> chart = basic_strategy(Rules())
+        >>> Chart.parse(str(chart)) == chart
+        True
+        """
+        from bjnb._chart_files import parse_chart
+
+        return parse_chart(text)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> "Chart":
+        """A chart from a CSV or text file of up to 1 MB, as `parse` reads it."""
+        from bjnb._chart_files import read_chart
+
+        return read_chart(path)
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Save the chart as CSV that opens in a spreadsheet and reads back the same."""
+        from bjnb._chart_files import write_chart
+
+        write_chart(self, path)
+
+    def plot(
+        self, ax: "Axes | None" = None, *, title: str | None = None, against: "Chart | None" = None
+    ) -> "Axes":
+        """Draw the chart as a card, framing the cells that differ from the chart `against`.
+
+        `chart.plot().figure.savefig("card.pdf")` saves it for printing.
+        """
+        from bjnb._chart_display import draw
+
+        if not isinstance(against, Chart | None):
+            raise TypeError(f"against must be a Chart, not {brief(against)}")
+        return draw(self, ax, title, against)
+
+    def __repr__(self) -> str:
+        from bjnb._chart_display import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from bjnb._chart_display import as_html
+
+        return as_html(self)
+
 
 def cells(chart: Chart) -> dict[Cell, str]:
     """Every cell of a chart with its code, in reading order."""
-    return {(name, *key): code for name in ROWS for key, code in getattr(chart, name).items()}
+    sections: dict[str, Codes] = {name: getattr(chart, name) for name in ROWS}
+    return {(name, *key): code for name in ROWS for key, code in sections[name].items()}

@@ -199,6 +199,11 @@ def peeks_first(rules: Rules, upcard: int) -> bool:
     return rules.peek and not surrenders_early(rules, upcard)
 
 
+def after_peek(rules: Rules, upcard: int, cards: int) -> bool:
+    """Whether a player who holds this many cards knows that the dealer has no natural."""
+    return peeks_first(rules, upcard) or (rules.peek and cards > 2)
+
+
 def natural_hole(upcard: int) -> int:
     """The rank that makes this upcard a natural, or -1."""
     return {ACE: TEN, TEN: ACE}.get(upcard, -1)

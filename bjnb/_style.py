@@ -1,8 +1,14 @@
 """The look that all plots share."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
 from matplotlib.rcsetup import cycler
+
+from bjnb._checks import brief
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -23,3 +29,21 @@ STYLE: dict[Any, Any] = {
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
 }
+
+
+@contextlib.contextmanager
+def axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Iterator[Axes]:
+    """The caller's axes as they are, or new ones in the shared style."""
+    if ax is None:
+        use_backend()
+        with plt.rc_context(STYLE):
+            yield plt.subplots(figsize=size)[1]
+    elif isinstance(ax, Axes):
+        yield ax
+    else:
+        raise TypeError(f"ax must be matplotlib Axes or None, not {brief(ax)}")
+
+
+def use_backend() -> None:
+    """Load the backend now, since in a notebook loading it overwrites some settings."""
+    plt.draw_if_interactive()

@@ -18,10 +18,9 @@ def setup(effort: float = 1) -> float:
     """
     import matplotlib.pyplot as plt
 
-    from bjnb._style import STYLE
+    from bjnb._style import STYLE, use_backend
 
-    # A kernel's backend applies its own settings when it is first loaded, so load it first.
-    plt.switch_backend(plt.get_backend())
+    use_backend()
     plt.rcParams.update(STYLE)
     if not (text := os.environ.get("BJNB_EFFORT", "").strip()):
         return number("effort", effort, 0.01, 1_000_000)

@@ -1,0 +1,1 @@
+"""The cut-card effect without sampling. `docs/methods.md` explains the method."""

@@ -1,0 +1,110 @@
+"""One upcard solved: the policy of a strategy, and the exact value of each action under it."""
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+
+from bjnb._exact.draws import draws
+from bjnb._exact.splits import check_split_fits, informed_split, split_value
+from bjnb._exact.values import HandValues, best
+from bjnb._hands import NATURAL, TWO_CARDS, hand_of
+from bjnb._jit import Floats
+from bjnb._policy import SECOND_CARDS_SEEN, Column, Play, Policy, View, allowed, chart_policy
+from bjnb._rules import HIT, SPLIT, STAND, SURRENDER, Attention, peeks_first, surrenders_early
+
+
+class Upcard:
+    """All the hands against one upcard, under a chart's column or an attention level above 1.
+
+    Values are as the player sees them. Splits are the costly part, so each is valued on demand.
+    """
+
+    def __init__(self, hands: HandValues, strategy: Attention | Column) -> None:
+        self.hands, self.strategy = hands, strategy
+        rules, upcard = hands.rules, hands.upcard
+        self.is_open, open_after_split = allowed(rules, upcard)
+        self._splits: dict[int, tuple[float, dict[View, Play]]] = {}
+        self._natural = hands.dealer_natural(TWO_CARDS)
+
+        if isinstance(strategy, Attention):
+            hits, plan, self._drawing = draws(hands, strategy)
+            joint = hands.of_two_cards(self._drawing[plan, :, TWO_CARDS].transpose(2, 0, 1))
+            # The first decisions are a stand-in until `policy` weighs the splits.
+            first, after_split = best(joint, self.is_open), best(joint, open_after_split)
+            remembers = SECOND_CARDS_SEEN if strategy is Attention.SPLIT_CARDS else 0
+            self._draft = Policy(first, after_split, hits, plan, remembers=remembers)
+        else:
+            self._draft = chart_policy(strategy, rules, upcard)
+            self._drawing = hands.drawing(self._draft.hits[0])[None]
+            joint = hands.of_two_cards(self._drawing[0][:, TWO_CARDS])
+
+        self.values = self._as_seen(joint, self._natural[..., None])
+        """By the first two ranks and the action. Splits are filled in by `value_split`."""
+        natural = TWO_CARDS == NATURAL
+        if not peeks_first(rules, upcard):  # Standing on a natural loses nothing to another.
+            self.values[natural, STAND] = joint[natural, STAND]
+        late = not rules.peek and not surrenders_early(rules, upcard)
+        self.values[..., SURRENDER] = -0.5 - 0.5 * late * self._natural
+
+    def value_split(self, pair: int) -> None:
+        """Fill in the value of splitting this pair."""
+        if pair not in self._splits:
+            if self.strategy in (Attention.SPLIT_COUNT, Attention.SPLIT_CARDS):
+                self._splits[pair] = informed_split(self.hands, self._draft, pair)
+            else:
+                self._splits[pair] = split_value(self.hands, self._draft, pair), {}
+            joint, natural = self._splits[pair][0], self._natural[pair, pair]
+            self.values[pair, pair, SPLIT] = self._as_seen(np.array(joint), natural)
+
+    def action_values(self, ranks: Sequence[int]) -> dict[int, float]:
+        """The value of each action open to this hand."""
+        first, second, *drawn = ranks
+        if drawn:
+            hand = hand_of(ranks)
+            hit = self._drawing[self._draft.plan[first, second], 0, hand]
+            given = 1 - self.hands.rules.peek * float(self.hands.dealer_natural(np.array(hand)))
+            return {STAND: float(self.hands.stand[hand] / given), HIT: float(hit / given)}
+        if self.is_open[first, second, SPLIT]:
+            check_split_fits(self.hands, self._draft, first)
+            self.value_split(first)
+        actions = np.flatnonzero(self.is_open[first, second]).tolist()
+        return {action: float(self.values[first, second, action]) for action in actions}
+
+    def forcing(self, ranks: Sequence[int], action: int) -> Policy:
+        """The policy for playing out one hand after a given action."""
+        if action != SPLIT:
+            return self._draft
+        self.action_values(ranks)
+        return dataclasses.replace(self._draft, informed=self._splits[ranks[0]][1])
+
+    @functools.cached_property
+    def policy(self) -> Policy:
+        """Every decision against this upcard."""
+        first = self._draft.first
+        may_split = self.is_open[..., SPLIT] & (self.hands.deal_chances > 0)
+        if isinstance(self.strategy, Attention):
+            for pair in np.flatnonzero(may_split.diagonal()).tolist():
+                self.value_split(pair)
+            first = best(self.values, self.is_open)
+        informed: dict[View, Play] = {}
+        for pair in np.flatnonzero((may_split & (first == SPLIT)).diagonal()).tolist():
+            check_split_fits(self.hands, self._draft, pair)
+            self.value_split(pair)
+            informed |= self._splits[pair][1]
+        return dataclasses.replace(self._draft, first=first, informed=informed)
+
+    @property
+    def value(self) -> float:
+        """The player's expected win, given this upcard."""
+        values = np.take_along_axis(self.values, self.policy.first[..., None], axis=2)[..., 0]
+        if peeks_first(self.hands.rules, self.hands.upcard):
+            values = (1 - self._natural) * values - self._natural * (TWO_CARDS != NATURAL)
+        return float((self.hands.deal_chances * values).sum())
+
+    def _as_seen(self, joint: Floats, natural: Floats) -> Floats:
+        """A two-card hand's values as the player sees them, given the chance of a dealer natural."""
+        if peeks_first(self.hands.rules, self.hands.upcard):
+            return joint / np.where(natural < 1, 1 - natural, 1)
+        return joint - self.hands.rules.peek * natural

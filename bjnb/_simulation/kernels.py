@@ -1,0 +1,423 @@
+"""The simulator's jitted loops.
+
+LANES shoes are dealt side by side, a row of cards at a time, so that dealing vectorises.
+`_play_rounds` is the game itself, in plain code. With one seat, `_step_shoes` does the same much
+faster from a table of (state, rank) -> state, and calls the plain code only for splits.
+
+Wins are counted in half bets, and naturals apart, so that every sum is a whole number. These
+kernels allocate nothing, which lets numba drop its reference counting (`_nrt=False`).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy import int16, uint8, uint16, uint64
+
+from bjnb._cards import ACE, TEN
+from bjnb._hands import BUST, CHILD, HANDS, NATURAL, ONE_CARD, TOTAL
+from bjnb._jit import Flags, Ints, kernel
+from bjnb._moves import DEALER_BUST, NATURAL_SCORE, PLAYER_BUST
+from bjnb._rules import DOUBLE, HIT, SPLIT, STAND, SURRENDER
+
+LANES = 256
+STREAMS = LANES // 4  # One random word picks a card for four lanes.
+MOST_SPLIT = 100  # Hands in an unlimited split; more come less than once in 10**9 splits.
+LONGEST_SEAT = 22 * (MOST_SPLIT + 1)  # Cards that one seat and the dealer could take.
+
+# Hands as in `_hands`, with one more that is bust.
+NEXT = np.where(CHILD == BUST, HANDS, CHILD).astype(np.uint16)
+SCORE = np.append(TOTAL, PLAYER_BUST).astype(np.uint8)
+OPENING = ONE_CARD.astype(np.uint16)
+
+# `outcomes` is indexed by EVEN plus the win, and its last entry counts the naturals that won.
+EVEN = 4 * MOST_SPLIT
+WON_NATURAL = 2 * EVEN + 1
+
+# The table's first states. A round has just ended in one of COMMON, or in the plain code, where
+# it is SETTLED; a state above that counts down the cards that the plain code took.
+COMMON = (EVEN - 4, EVEN - 2, EVEN - 1, EVEN, EVEN + 2, EVEN + 4, WON_NATURAL)
+SETTLED = len(COMMON)
+IDLE = SETTLED + LONGEST_SEAT
+SPLITTING = IDLE + 1
+
+# Where each lane's 16-bit registers begin. Fixed offsets in one array show the compiler that they
+# do not overlap. BELOW is nine rows, the cards left up to each rank, and TALLY a row per COMMON.
+STATE, START, ROUNDS_LEFT, REFILLED, BELOW = (LANES * n for n in range(5))
+TALLY = BELOW + 9 * LANES
+REGISTERS = TALLY + SETTLED * LANES
+_SIGNED = 0x8000  # Shifts 0 to 65535 into the signed range, which compares faster.
+
+
+class Game(NamedTuple):
+    """Rules and policies. Arrays go by upcard first, then by a hand's first two ranks."""
+
+    first: Ints
+    against_a_peek: Ints
+    plan: Ints
+    hits: Flags  # By plan and hand. Plan 0 is the dealer's.
+    views: Ints  # By upcard, pair, extra pair cards, and second cards seen as digits in base 11.
+    split_action: Ints  # By view and second rank.
+    split_plan: Ints
+    hand_limit: Ints  # By pair.
+    remembers: int
+    players: int
+    peek: bool
+    late_surrender: bool
+    given: tuple[int, int, int, int]  # Hand, first, second and upcard of each round; or hand -1.
+    skips_peeked: bool  # Whether rounds that end at the peek go uncounted.
+
+
+class Shoes(NamedTuple):
+    """The shoes being dealt, and the kernels' working space."""
+
+    below: Ints  # The full shoe's cumulative counts; the last is its size.
+    step: int  # What dealing a card takes from its count: 1, or 0 for infinite decks.
+    cut_card: int
+    rounds: int  # The most that one shoe deals.
+    streams: Ints  # [4 * STREAMS] SFC64 states: every a, b, c, then counter.
+    picks: Ints  # [2 * STREAMS] random picks, four to a word, then whether each word is unfair.
+    cards: Ints  # [row, lane] ranks.
+    dealt: Ints  # [1] how many rows of `cards` are dealt.
+    lanes: Ints  # [REGISTERS]
+    chosen: Ints  # [LANES] a list of lanes.
+    hands: Ints  # [3, hands] finished hands: whether the last of its seat, score, stake.
+
+
+class Tally(NamedTuple):
+    """What has been won."""
+
+    outcomes: Ints
+    sums: Ints  # [start, lane, 3] rounds, win and naturals; `start` is 0 unless there are more.
+
+
+@kernel(inline="always")
+def _random_word(streams: Ints, i: int) -> uint64:
+    """Step stream i. The generator is Doty-Humphrey's SFC64, the same as NumPy's."""
+    a, b, c = streams[i], streams[STREAMS + i], streams[2 * STREAMS + i]
+    counter = streams[3 * STREAMS + i]
+    word = a + b + counter
+    streams[i] = b ^ (b >> uint64(11))
+    streams[STREAMS + i] = c + (c << uint64(3))
+    streams[2 * STREAMS + i] = ((c << uint64(24)) | (c >> uint64(40))) + word
+    streams[3 * STREAMS + i] = counter + uint64(1)
+    return uint64(word)
+
+
+@kernel(inline="always")
+def _four_picks(word: uint64, size: uint64, unfair: uint64) -> tuple[uint64, bool]:
+    """Four numbers below `size` in 16 bits each, and whether the word must be drawn again.
+
+    Each half word is multiplied by `size` twice, and each carry is a pick. Rejecting remainders
+    below 2**32 % size**2 makes every pair of picks exactly as likely (Lemire's method).
+    """
+    low, half = uint64(0xFFFFFFFF), uint64(32)
+    first, third = (word & low) * size, (word >> half) * size
+    second, fourth = (first & low) * size, (third & low) * size
+    evens = (first >> half) | (third & ~low)
+    odds = (second >> half) | (fourth & ~low)
+    rejected = ((second & low) - unfair) | ((fourth & low) - unfair)  # Wraps to set the top bit.
+    return evens | (odds << uint64(16)), rejected >> uint64(63)  # type: ignore[return-value]
+
+
+@kernel(_nrt=False)
+def _pick_row(streams: Ints, picks: Ints, cards_left: int) -> None:
+    """Give every lane a uniform pick below `cards_left`."""
+    size = uint64(cards_left) & uint64(0xFFFF)
+    unfair = uint64(1 << 32) % (size * size)
+    again = uint64(0)
+    for i in range(STREAMS):
+        picks[i], picks[STREAMS + i] = _four_picks(_random_word(streams, i), size, unfair)
+        again |= picks[STREAMS + i]
+    for i in range(STREAMS if again else 0):
+        while picks[STREAMS + i]:
+            picks[i], picks[STREAMS + i] = _four_picks(_random_word(streams, i), size, unfair)
+
+
+@kernel(_nrt=False)
+def _take_cards(lanes: Ints, picks: Ints, step: int, row: Ints) -> None:
+    """Take from each lane's shoe the card at its pick, and put its rank in `row`."""
+    for lane in range(LANES):
+        pick, rank = int16(picks[lane] ^ _SIGNED), int16(9)
+        for r in range(9):
+            below = int16(lanes[BELOW + r * LANES + lane])
+            at_most = int16(pick < below)
+            lanes[BELOW + r * LANES + lane] = below - (at_most if step else int16(0))
+            rank = int16(rank - at_most)
+        row[lane] = rank
+
+
+@kernel(inline="always")
+def _deal_row(shoes: Shoes) -> None:
+    """Deal every lane its next card."""
+    row = shoes.dealt[0]
+    _pick_row(shoes.streams, shoes.picks, shoes.below[9] - shoes.step * row)
+    _take_cards(shoes.lanes, shoes.picks.view(uint16), shoes.step, shoes.cards[row])
+    shoes.dealt[0] = row + 1
+
+
+@kernel(inline="always")
+def _random_below(streams: Ints, size: int) -> int:
+    """One uniform number below `size`."""
+    unfair = uint64(1 << 32) % uint64(size)
+    while True:
+        product = (_random_word(streams, 0) >> uint64(32)) * uint64(size)
+        if product & uint64(0xFFFFFFFF) >= unfair:
+            return int(product >> uint64(32))
+
+
+@kernel(inline="always")
+def _refill(shoes: Shoes, lane: int) -> None:
+    """Give an empty shoe one more card: from its discards, shuffled, or else from a new shoe."""
+    discards, used = shoes.lanes[START + lane], shoes.lanes[REFILLED + lane]
+    if used < discards:
+        place = used + _random_below(shoes.streams, discards - used)
+        rank = shoes.cards[place, lane]
+        shoes.cards[place, lane] = shoes.cards[used, lane]
+    else:
+        pick, rank = _random_below(shoes.streams, shoes.below[9]), uint8(0)
+        while pick >= shoes.below[rank]:
+            rank = uint8(rank + 1)
+    shoes.cards[shoes.below[9] + used, lane] = rank
+    shoes.lanes[REFILLED + lane] += 1
+
+
+@kernel(_nrt=False)
+def _supply(shoes: Shoes, lane: int, rows: int) -> None:
+    """See that a lane has at least this many cards."""
+    size = shoes.below[9] if shoes.step else rows
+    while shoes.dealt[0] < min(rows, size):
+        _deal_row(shoes)
+    while size + shoes.lanes[REFILLED + lane] < rows:
+        _refill(shoes, lane)
+
+
+@kernel(inline="always")
+def _count(sums: Ints, start: int, lane: int, outcome: int, rounds: int) -> None:
+    """Add rounds with one outcome to a lane's sums."""
+    at, batch = uint64(min(start, len(sums) - 1)), uint64(lane & (sums.shape[1] - 1))
+    natural = outcome == WON_NATURAL
+    sums[at, batch, 0] += rounds
+    sums[at, batch, 1] += 0 if natural else rounds * (outcome - EVEN)
+    sums[at, batch, 2] += rounds * natural
+
+
+@kernel(_nrt=False)
+def _play_rounds(game: Game, shoes: Shoes, tally: Tally, chosen: int, row: int) -> None:
+    """Play the round at START in the first `chosen` lanes of the list, as a table deals it.
+
+    Each lane's STATE is left counting the cards that its round took after `row`.
+    """
+    players, cards, hands = game.players, shoes.cards, shoes.hands
+    given, given_first, given_second, given_upcard = game.given
+    lane = start = at = uint64(0)
+
+    def draw() -> int:
+        nonlocal at
+        at += uint64(1)
+        if at > shoes.dealt[0]:
+            _supply(shoes, int(lane), np.int64(at))
+        return cards[at - uint64(1), lane]
+
+    def record(outcome: int) -> None:
+        tally.outcomes[uint64(outcome)] += 1
+        _count(tally.sums, np.int64(start), np.int64(lane), outcome, 1)
+
+    for i in range(chosen):
+        lane = uint64(shoes.chosen[i])
+        start = uint64(shoes.lanes[uint64(START) + lane])
+        # A card to each seat, the upcard, a second card to each seat, and any hole card.
+        at = start + uint64((2 * players + 1) * (given < 0) + game.peek)
+        if at > shoes.dealt[0]:
+            _supply(shoes, int(lane), np.int64(at))
+        upcard = cards[start + uint64(players), lane] if given < 0 else uint8(given_upcard)
+        dealer = OPENING[upcard]
+        if game.peek:
+            dealer = NEXT[dealer, cards[at - uint64(1), lane]]
+
+        finished, live, needs_a_look = uint64(0), False, False
+        for seat in range(players):
+            if given < 0:
+                first = cards[start + uint64(seat), lane]
+                second = cards[start + uint64(players + 1 + seat), lane]
+                hand = NEXT[OPENING[first], second]
+            else:
+                first, second, hand = uint8(given_first), uint8(given_second), uint16(given)
+            if dealer == NATURAL:
+                if not game.skips_peeked:
+                    record(EVEN + game.against_a_peek[upcard, first, second])
+                continue
+            action, plan = game.first[upcard, first, second], game.plan[upcard, first, second]
+            splits, natural = action == SPLIT, (hand == NATURAL) & (action == STAND)
+            made, played, extra, seen = 1 + splits, 0, 0, 0
+            while played < made:
+                if splits:
+                    second = draw()
+                    if second == first and made < game.hand_limit[first]:
+                        made, extra = made + 1, extra + 1
+                        continue
+                    view = game.views[upcard, first, min(extra, game.views.shape[2] - 1), seen]
+                    action, plan = game.split_action[view, second], game.split_plan[view, second]
+                    hand = NEXT[OPENING[first], second]
+                    extra += second == first
+                    if played < game.remembers and second != first:
+                        seen = 11 * seen + second + 1
+                drawing = (action == HIT) | (action == DOUBLE)
+                while drawing:
+                    hand = NEXT[hand, draw()]
+                    drawing = (action == HIT) & game.hits[plan, hand]
+                played += 1
+                surrenders = action == SURRENDER
+                score = NATURAL_SCORE if natural else PLAYER_BUST if surrenders else SCORE[hand]
+                hands[0, finished], hands[1, finished] = played == made, score
+                hands[2, finished] = 2 - surrenders + 2 * (action == DOUBLE)
+                finished += uint64(1)
+                live |= (score != PLAYER_BUST) & (score != NATURAL_SCORE)
+                needs_a_look |= natural | (surrenders & game.late_surrender)
+
+        if live:
+            while game.hits[0, dealer]:
+                dealer = NEXT[dealer, draw()]
+        elif needs_a_look and not game.peek and (upcard == ACE or upcard == TEN):
+            dealer = NEXT[dealer, draw()]
+        to_beat = NATURAL_SCORE if dealer == NATURAL else max(SCORE[dealer], DEALER_BUST)
+        takes_all = (dealer == NATURAL) & game.late_surrender
+
+        win = 0
+        for hand_number in range(finished):
+            score, stake = hands[1, hand_number], hands[2, hand_number]
+            stake += takes_all & (stake == 1)
+            win += stake * (int(score > to_beat) - int(score < to_beat))
+            if hands[0, hand_number]:  # The last hand of its seat.
+                record(WON_NATURAL if (score == NATURAL_SCORE) & (win > 0) else EVEN + win)
+                win = 0
+        shoes.lanes[uint64(STATE) + lane] = SETTLED + np.int64(at) - 1 - row
+
+
+@kernel(_nrt=False)
+def _play_shoes(game: Game, shoes: Shoes, tally: Tally) -> None:
+    """Play every lane's shoe in the plain code."""
+    lanes = shoes.lanes
+    for _ in range(shoes.rounds):
+        chosen = 0
+        for lane in range(LANES):
+            shoes.chosen[chosen] = lane
+            chosen += lanes[START + lane] < shoes.cut_card
+        if not chosen:
+            break
+        _play_rounds(game, shoes, tally, chosen, -1)
+        for lane in shoes.chosen[:chosen]:
+            lanes[START + lane] = min(lanes[STATE + lane] - SETTLED, 0xFFFF)
+
+
+@kernel(_nrt=False)
+def _advance(lanes: Ints, table: Ints, row: Ints, splitting: Ints) -> int:
+    """Move every lane on by its card in `row`. List those that split, and return how many."""
+    found = 0
+    for lane in range(LANES):
+        state = table[uint64(10) * lanes[STATE + lane] + row[lane]]
+        lanes[STATE + lane] = state
+        if state == SPLITTING:
+            splitting[found] = lane
+            found += 1
+    return found
+
+
+@kernel(_nrt=False)
+def _end_rounds(lanes: Ints, rows: int, past_cut: bool) -> bool:
+    """Tally the rounds that end after this many rows, and return whether any lane plays on."""
+    busy = uint16(0)
+    for lane in range(LANES):
+        state = lanes[STATE + lane]
+        for outcome in range(SETTLED):
+            lanes[TALLY + outcome * LANES + lane] += uint16(state == outcome)
+        ended = state <= SETTLED
+        left = uint16(lanes[ROUNDS_LEFT + lane] - uint16(ended))
+        state = uint16(IDLE) if ended & (past_cut | (left == 0)) else state
+        start = lanes[START + lane]
+        lanes[START + lane] = uint16(rows) if ended else start
+        lanes[STATE + lane], lanes[ROUNDS_LEFT + lane] = state, left
+        busy = uint16(busy | (state ^ IDLE))
+    return bool(busy)
+
+
+@kernel(_nrt=False)
+def _count_by_start(shoes: Shoes, sums: Ints) -> None:
+    """Add the rounds that have just ended in the table to the sums for where they began."""
+    found = 0
+    for lane in range(LANES):
+        shoes.chosen[found] = lane
+        found += shoes.lanes[STATE + lane] < SETTLED
+    for lane in shoes.chosen[:found]:
+        _count(sums, shoes.lanes[START + lane], lane, COMMON[shoes.lanes[STATE + lane]], 1)
+
+
+@kernel(_nrt=False)
+def _step_shoes(game: Game, table: Ints, shoes: Shoes, tally: Tally) -> None:
+    """Play every lane's shoe from the table, a row at a time."""
+    lanes, row, busy = shoes.lanes, 0, True
+    while busy:
+        if shoes.step and row >= shoes.below[9]:
+            for lane in range(LANES):
+                if lanes[STATE + lane] != IDLE and shoes.below[9] + lanes[REFILLED + lane] == row:
+                    _refill(shoes, lane)
+        elif row == shoes.dealt[0]:
+            _deal_row(shoes)
+        splitting = _advance(lanes, table, shoes.cards[row], shoes.chosen)
+        if splitting:
+            _play_rounds(game, shoes, tally, splitting, row)
+        if len(tally.sums) > 1:
+            _count_by_start(shoes, tally.sums)
+        row += 1
+        busy = _end_rounds(lanes, row, row >= shoes.cut_card)
+
+
+@kernel(_nrt=False)
+def _collect(lanes: Ints, tally: Tally) -> None:
+    """Move the lanes' 16-bit tallies into the totals."""
+    for state in range(SETTLED):
+        for lane in range(LANES):
+            rounds = lanes[TALLY + state * LANES + lane]
+            lanes[TALLY + state * LANES + lane] = 0
+            tally.outcomes[COMMON[state]] += rounds
+            if len(tally.sums) == 1:
+                _count(tally.sums, 0, lane, COMMON[state], rounds)
+
+
+@kernel(_nrt=False)
+def play(game: Game, table: Ints, shoes: Shoes, tally: Tally, blocks: int, stacked: int) -> None:
+    """Play `blocks` shoes in each lane, adding to `tally`. An empty table means the plain code.
+
+    `stacked` rows of `shoes.cards` are taken as already dealt, which is how tests script a deal.
+    """
+    lanes, room = shoes.lanes, 0xFFFF // shoes.rounds
+    for block in range(blocks):
+        shoes.dealt[0] = stacked
+        for lane in range(LANES):
+            lanes[STATE + lane], lanes[ROUNDS_LEFT + lane] = SETTLED, shoes.rounds
+            lanes[START + lane] = lanes[REFILLED + lane] = 0
+        for rank in range(9):
+            lanes[BELOW + rank * LANES : BELOW + (rank + 1) * LANES] = shoes.below[rank] ^ _SIGNED
+        if len(table):
+            _step_shoes(game, table, shoes, tally)
+        else:
+            _play_shoes(game, shoes, tally)
+        if (block + 1) % room == 0 or block + 1 == blocks:
+            _collect(lanes, tally)
+
+
+@kernel()
+def moments(sums: Ints) -> Ints:
+    """For sums[start, batch, 3], the moments[cut, 4, 3] over batches of the sums before each cut.
+
+    Row 0 holds the three totals, and rows 1 to 3 their products with each other.
+    """
+    found, running = np.zeros((len(sums), 4, 3), np.int64), np.zeros(sums.shape[1:], np.int64)
+    for start in range(len(sums)):
+        for batch in range(sums.shape[1]):
+            for i in range(3):
+                running[batch, i] += sums[start, batch, i]
+            for i in range(3):
+                found[start, 0, i] += running[batch, i]
+                for j in range(3):
+                    found[start, 1 + i, j] += running[batch, i] * running[batch, j]
+    return found

@@ -1,0 +1,70 @@
+"""A whole one-seat round as a table of (state, rank) -> state."""
+
+import functools
+
+import numpy as np
+
+from bjnb._jit import Ints
+from bjnb._moves import (
+    NATURAL_ENDING,
+    ONE_MORE_CARD,
+    WHOLE_HAND,
+    Draw,
+    Ending,
+    Moves,
+    Node,
+    need,
+    win,
+)
+from bjnb._policy import Policies, against_a_peek
+from bjnb._rules import SPLIT, Rules
+from bjnb._simulation.kernels import COMMON, EVEN, IDLE, SETTLED, SPLITTING, WON_NATURAL
+
+_UNFINISHED = Ending(16)  # A dealer who has no natural and need draw no further.
+
+
+def round_table(rules: Rules, policies: Policies) -> Ints:
+    """The table, flat, with ten entries to a state. Its first states are those of the kernels."""
+    moves, ranks = Moves(), range(10)
+    dealers = [moves.dealer(upcard, rules.hit_soft17) for upcard in ranks]
+    peeked = [against_a_peek(policies[upcard], rules, upcard) for upcard in ranks]
+    state_of_row: dict[tuple[int, ...], int] = {}
+
+    def state(*following: int) -> int:
+        """The one state with these successors."""
+        return state_of_row.setdefault(following, SPLITTING + 1 + len(state_of_row))
+
+    def ended(won: float) -> int:
+        return COMMON.index(EVEN + round(2 * won))
+
+    @functools.cache
+    def playing(player: Node, dealer: Node) -> int:
+        """The player draws to the end, and then the dealer does if that is needed."""
+        if isinstance(player, Draw):
+            return state(*(playing(node, dealer) for node in player.after))
+        if isinstance(dealer, Draw):
+            if need(player, rules, upcard=0) != WHOLE_HAND:
+                return playing(player, _UNFINISHED)
+            return state(*(playing(player, node) for node in dealer.after))
+        if player == NATURAL_ENDING != dealer:
+            return COMMON.index(WON_NATURAL)
+        return ended(win(player, dealer, rules))
+
+    def dealt(first: int, upcard: int, second: int) -> int:
+        """The state once the seat has two cards."""
+        if policies[upcard].first[first, second] == SPLIT:
+            return SPLITTING
+        player, dealer = moves.first(policies[upcard], first, second), dealers[upcard]
+        if rules.peek:
+            lost = ended(peeked[upcard][first, second])
+            return state(
+                *(lost if d == NATURAL_ENDING else playing(player, d) for d in dealer.after)
+            )
+        if isinstance(player, Ending) and need(player, rules, upcard) == ONE_MORE_CARD:
+            return state(*(playing(player, node) for node in dealer.after))
+        return playing(player, dealer)
+
+    opening = [state(*(state(*(dealt(a, up, b) for b in ranks)) for up in ranks)) for a in ranks]
+    countdown = np.arange(SETTLED, IDLE - 1).repeat(10)
+    parts = [opening * (SETTLED + 1), countdown, [IDLE] * 20, np.ravel(list(state_of_row))]
+    return np.concatenate(parts).astype(np.uint16)
