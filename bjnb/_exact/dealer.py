@@ -6,16 +6,16 @@ split into a product over the low ranks and one over the high, which many ending
 """
 
 import functools
-import itertools
 from typing import NamedTuple
 
 import numpy as np
 
-from bjnb._hands import BUST, CHILD, COUNTS, NATURAL, ONE_CARD, SIZE, TOTAL, dealer_draws
+from bjnb._hands import BUST, CHILD, COUNTS, NATURAL, ONE_CARD, TOTAL, dealer_draws
 from bjnb._jit import Floats, Ints
 from bjnb._rules import natural_hole
 
-TERMS_AT_ONCE = 4  # The kernel adds this many in one step, so each group is padded to a multiple.
+WIDTH = 36  # More than the cards in a hand and a dealer's hand together.
+NO_RANK = 10
 _LOW_RANKS = 3
 
 
@@ -25,14 +25,15 @@ class Dealer(NamedTuple):
     products: Ints  # Rows of (earlier product, rank, how many of that rank it already holds).
     factors: Ints  # For each term, its two products.
     orderings: Floats  # For each term, its coefficient.
-    groups: Ints  # Rows of (total less 17, cards drawn, end of the group's terms).
+    totals: Ints  # For each term, its total less 17.
+    shapes: Ints  # For each rank or NO_RANK, and each term: WIDTH * (cards of that rank) + cards.
     natural_hole: int  # The rank that makes a natural, or -1.
 
 
 @functools.cache
 def dealer(upcard: int, hit_soft17: bool) -> Dealer:
     """The terms of every ending from 17 to 21 but a natural. Bust is the remainder."""
-    number_of = {(0,) * 10: 0}
+    number_of: dict[tuple[int, ...], int] = {(0,) * 10: 0}
     products = [(0, 0, 0)]
 
     def product(counts: tuple[int, ...]) -> int:
@@ -43,28 +44,19 @@ def dealer(upcard: int, hit_soft17: bool) -> Dealer:
             number_of[counts] = len(products) - 1
         return number_of[counts]
 
-    def group_of(hand: int) -> tuple[int, int]:
-        return int(TOTAL[hand]) - 17, int(SIZE[hand]) - 1
-
     endings = _endings(upcard, hit_soft17)
-    drawn = COUNTS - COUNTS[ONE_CARD[upcard]]
-    factors, orderings, groups = [], [], []
-    for group, hands in itertools.groupby(sorted(endings, key=group_of), group_of):
-        for hand in hands:
-            counts = drawn[hand].tolist()
-            low = (*counts[:_LOW_RANKS], *[0] * (10 - _LOW_RANKS))
-            high = (*[0] * _LOW_RANKS, *counts[_LOW_RANKS:])
-            factors.append((product(low), product(high)))
-            orderings.append(endings[hand])
-        padding = -len(factors) % TERMS_AT_ONCE
-        factors += [(0, 0)] * padding
-        orderings += [0] * padding
-        groups.append((*group, len(factors)))
+    hands = list(endings)
+    drawn = (COUNTS[hands] - COUNTS[ONE_CARD[upcard]]).astype(np.int64)
+    is_low = np.arange(10) < _LOW_RANKS
+    halves = zip((drawn * is_low).tolist(), (drawn * ~is_low).tolist(), strict=True)
+    factors = [(product(tuple(low)), product(tuple(high))) for low, high in halves]
+    shapes = WIDTH * np.vstack([drawn.T, np.zeros(len(hands))]) + drawn.sum(axis=1)
     return Dealer(
         np.array(products, np.uint32),
         np.array(factors, np.uint32),
-        np.array(orderings, np.float64),
-        np.array(groups, np.int64),
+        np.array(list(endings.values()), np.float64),
+        TOTAL[hands] - np.uint8(17),
+        np.ascontiguousarray(shapes, np.uint32),
         natural_hole(upcard),
     )
 

@@ -15,7 +15,7 @@ _MOST_SWEEPS = 50
 
 
 def draws(hands: HandValues, level: Attention) -> tuple[Flags, Ints, Floats]:
-    """A policy's `hits` and `plan`, and for each plan the values of hitting and of doubling."""
+    """A policy's `hits` and `plan`, and for each plan the returns of hitting and of doubling."""
     one_plan = np.zeros((10, 10), np.int64)
     if level >= Attention.HAND:
         hits, drawing = hands.drawing_best()
@@ -27,7 +27,7 @@ def draws(hands: HandValues, level: Attention) -> tuple[Flags, Ints, Floats]:
 
 
 def by_total(hands: HandValues) -> tuple[Flags, Floats]:
-    """Whether each hand hits under basic strategy, and the values of hitting and doubling."""
+    """Whether each hand hits under basic strategy, and the returns of hitting and doubling."""
     hits = TOTAL < 17 + _SOFT  # For totals that the shoe cannot make at all.
     return hits, hands.drawing(hits, row_weights(hands))
 

@@ -59,8 +59,15 @@ def add_terms(terms: Terms, extra: int, others: int, full: bool, orders: int) ->
             terms[extra + j, pairs] += orders * (-1) ** j * math.comb(others, j)
 
 
+def split_multiples(limit: float, shoe: Shoe, pair: int) -> Floats:
+    """`whole_split` as an array."""
+    return (
+        _limited_array(int(limit)) if limit < math.inf else as_array(whole_split(limit, shoe, pair))
+    )
+
+
 def whole_split(limit: float, shoe: Shoe, pair: int) -> Terms:
-    """The terms for all the hands of a split, dealt from a shoe that lacks the pair."""
+    """The terms for all the hands of a split, from a shoe that still holds the pair."""
     if limit < math.inf:
         return _limited_split(int(limit))
     depth = resplit_depth(shoe, pair, 1e-12)
@@ -74,7 +81,7 @@ def whole_split(limit: float, shoe: Shoe, pair: int) -> Terms:
 
 def resplit_depth(shoe: Shoe, pair: int, negligible: float) -> int:
     """How many terms of the series for unlimited resplitting are more than negligible."""
-    term, count, size = 2.0, shoe.counts[pair], shoe.size
+    term, count, size = 2.0, shoe.counts[pair] - 2 * shoe.step, shoe.size - 2 * shoe.step
     for k in range(_DEEPEST):
         term *= 2 * (count - k * shoe.step) / max(size - k * shoe.step, 1)
         if term < negligible:
@@ -83,6 +90,11 @@ def resplit_depth(shoe: Shoe, pair: int, negligible: float) -> int:
 
 
 @functools.cache
+def _limited_array(limit: int) -> Floats:
+    """The array for a limit on hands, which no shoe changes."""
+    return as_array(_limited_split(limit))
+
+
 def _limited_split(limit: int) -> Terms:
     """The terms for a split into at most `limit` hands."""
     terms = Terms()
@@ -91,14 +103,7 @@ def _limited_split(limit: int) -> Terms:
     return terms
 
 
-def weights_of(terms: Terms, shoe: Shoe, pair: int) -> Floats:
-    """The terms as an array[k, 2], each times the chance of drawing k pair cards in a row."""
-    weights, chance = [], 1.0
-    count, size = shoe.counts[pair], shoe.size
-    for k in range(max((k for (k, _), multiple in terms.items() if multiple), default=0) + 1):
-        weights.append((chance * terms[k, False], chance * terms[k, True]))
-        if count <= k * shoe.step:
-            break
-        chance *= (count - k * shoe.step) / (size - k * shoe.step)
-    array = np.array(weights)
-    return array if shoe.step else array.sum(axis=0, keepdims=True)
+def as_array(terms: Terms) -> Floats:
+    """The terms as multiples[k, 2], without the zeros that cancellation leaves at the end."""
+    depth = 1 + max((k for (k, _), multiple in terms.items() if multiple), default=0)
+    return np.array([(terms[k, False], terms[k, True]) for k in range(depth)], np.float64)

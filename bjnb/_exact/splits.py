@@ -8,19 +8,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from bjnb._cards import card_name
-from bjnb._exact import kernels
 from bjnb._exact.patterns import (
     Terms,
     Turn,
     add_terms,
+    as_array,
     resplit_depth,
+    split_multiples,
     turns,
-    weights_of,
     whole_split,
 )
-from bjnb._exact.values import HandValues, best
+from bjnb._exact.values import HandValues
 from bjnb._hands import ONE_CARD, POINTS, SIZE, TWO_CARDS
-from bjnb._jit import Flags, Ints
+from bjnb._jit import Floats
 from bjnb._policy import Play, Policy, View, allowed
 from bjnb._rules import STAND, hand_limit
 from bjnb._shoe import Shoe
@@ -31,39 +31,36 @@ _DEEPEST_VIEW = 48
 
 def split_value(values: HandValues, policy: Policy, pair: int) -> float:
     """The value of splitting a pair, if no hand looks at the others."""
-    limit = hand_limit(values.rules, pair)
-    terms = whole_split(limit, values.shoe.less([pair, pair]), pair)
-    return _uninformed(values, policy, pair, terms)
+    multiples = split_multiples(hand_limit(values.rules, pair), values.shoe, pair)
+    return _uninformed(values, policy, pair, multiples)
 
 
 def informed_split(values: HandValues, policy: Policy, pair: int) -> tuple[float, dict[View, Play]]:
     """The value of splitting if each hand is played best for its view, and those plays."""
     rules, upcard = values.rules, values.upcard
-    open_actions = allowed(rules, upcard)[1][pair]
-    if not values.shoe.step or open_actions.sum() == 10:  # Nothing to learn, or no choice to make.
+    is_open = allowed(rules, upcard)[1][pair]
+    if not values.shoe.step or is_open.sum() == 10:  # Nothing to learn, or no choice to make.
         return split_value(values, policy, pair), {}
 
     limit, shoe = hand_limit(rules, pair), values.shoe.less([pair, pair])
-    remainder = whole_split(limit, shoe, pair).copy()
+    remainder = whole_split(limit, values.shoe, pair)
     terms_of: dict[tuple[int, int], Terms] = collections.defaultdict(Terms)
     for turn, orders in _turns_worth_a_view(limit, policy.remembers, shoe, pair):
         add_terms(terms_of[turn.extra, turn.seen], 0, turn.unseen, turn.full, orders)
         add_terms(remainder, turn.extra, turn.seen + turn.unseen, turn.full, -orders)
 
-    value, plays = _uninformed(values, policy, pair, remainder), {}
+    value, plays = _uninformed(values, policy, pair, as_array(remainder)), {}
     others = [rank for rank in range(10) if rank != pair]
     for (extra, size), terms in terms_of.items():
+        multiples = as_array(terms)
         for seen in itertools.combinations_with_replacement(others, size):
             known = [pair] * extra + list(seen)
             if chance := len(set(itertools.permutations(seen))) * shoe.chance(known):
-                rest = HandValues(
-                    rules, values.shoe.less([pair, *known]), upcard, int(ONE_CARD[pair])
-                )
-                hits, drawing = rest.drawing_best()
-                actions = best(rest.of_two_cards(drawing[:, TWO_CARDS])[pair], open_actions)
+                rest = values.shoe.less([pair, *known])
+                actions, hits = HandValues(rules, rest, upcard, pair).best_play(pair, is_open)
                 plays[View(pair, extra, seen)] = Play(actions, hits)
-                value += chance * _sum(
-                    values, rest.shoe, pair, terms, actions, _ONE_PLAN, hits[None]
+                value += chance * values.split(
+                    rest, pair, multiples, actions, _ONE_PLAN, hits[None]
                 )
     return value, plays
 
@@ -79,7 +76,7 @@ def check_split_fits(values: HandValues, policy: Policy, pair: int) -> None:
     if shoe.points >= 30 * hands + 17:
         return
     points = shoe.points + values.upcard + 1
-    likely = min(hands, 1 + resplit_depth(shoe.less([pair, pair]), pair, 1e-7))
+    likely = min(hands, 1 + resplit_depth(shoe, pair, 1e-7))
     if points < min(hands, 4) * _heaviest_hand(values, policy, pair) + 17 or (
         likely > 4 and shoe.size - shoe.counts[pair] < 2 * likely
     ):
@@ -101,21 +98,10 @@ def _heaviest_hand(values: HandValues, policy: Policy, pair: int) -> int:
     return int(POINTS[[ONE_CARD[pair], *drawing]].max()) + highest
 
 
-def _uninformed(values: HandValues, policy: Policy, pair: int, terms: Terms) -> float:
-    """The sum of these terms for hands that play alike whatever the others hold."""
+def _uninformed(values: HandValues, policy: Policy, pair: int, multiples: Floats) -> float:
+    """The value of these terms for hands that play alike whatever the others hold."""
     actions, plan = policy.after_split[pair], policy.plan[pair]
-    return _sum(values, values.shoe.less([pair]), pair, terms, actions, plan, policy.hits)
-
-
-def _sum(
-    values: HandValues, shoe: Shoe, pair: int, terms: Terms, actions: Ints, plan: Ints, hits: Flags
-) -> float:
-    """The sum of these terms on a shoe that still holds the hand's own first card."""
-    weights = weights_of(terms, shoe.less([pair]), pair)
-    exposed = not values.rules.peek
-    return kernels.split_hands_value(
-        shoe.array, shoe.step, pair, weights, actions, plan, hits, values.dealer, exposed
-    )
+    return values.split(values.shoe.less([pair]), pair, multiples, actions, plan, policy.hits)
 
 
 def _turns_worth_a_view(

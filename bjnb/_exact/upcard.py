@@ -10,15 +10,15 @@ from bjnb._exact.draws import draws
 from bjnb._exact.splits import check_split_fits, informed_split, split_value
 from bjnb._exact.values import HandValues, best
 from bjnb._hands import NATURAL, TWO_CARDS, hand_of
-from bjnb._jit import Floats
 from bjnb._policy import SECOND_CARDS_SEEN, Column, Play, Policy, View, allowed, chart_policy
-from bjnb._rules import HIT, SPLIT, STAND, SURRENDER, Attention, peeks_first, surrenders_early
+from bjnb._rules import HIT, SPLIT, STAND, Attention, peeks_first
 
 
 class Upcard:
     """All the hands against one upcard, under a chart's column or an attention level above 1.
 
-    Values are as the player sees them. Splits are the costly part, so each is valued on demand.
+    `values` goes by the first two ranks and the action, and is as the player sees it. Splits are
+    the costly part, so each is filled in on demand.
     """
 
     def __init__(self, hands: HandValues, strategy: Attention | Column) -> None:
@@ -26,27 +26,18 @@ class Upcard:
         rules, upcard = hands.rules, hands.upcard
         self.is_open, open_after_split = allowed(rules, upcard)
         self._splits: dict[int, tuple[float, dict[View, Play]]] = {}
-        self._natural = hands.dealer_natural(TWO_CARDS)
 
         if isinstance(strategy, Attention):
             hits, plan, self._drawing = draws(hands, strategy)
-            joint = hands.of_two_cards(self._drawing[plan, :, TWO_CARDS].transpose(2, 0, 1))
+            self.values = hands.of_two_cards(self._drawing[plan, :, TWO_CARDS])
             # The first decisions are a stand-in until `policy` weighs the splits.
-            first, after_split = best(joint, self.is_open), best(joint, open_after_split)
+            after_split = best(self.values, open_after_split)
             remembers = SECOND_CARDS_SEEN if strategy is Attention.SPLIT_CARDS else 0
-            self._draft = Policy(first, after_split, hits, plan, remembers=remembers)
+            self._draft = Policy(after_split, after_split, hits, plan, remembers=remembers)
         else:
             self._draft = chart_policy(strategy, rules, upcard)
             self._drawing = hands.drawing(self._draft.hits[0])[None]
-            joint = hands.of_two_cards(self._drawing[0][:, TWO_CARDS])
-
-        self.values = self._as_seen(joint, self._natural[..., None])
-        """By the first two ranks and the action. Splits are filled in by `value_split`."""
-        natural = TWO_CARDS == NATURAL
-        if not peeks_first(rules, upcard):  # Standing on a natural loses nothing to another.
-            self.values[natural, STAND] = joint[natural, STAND]
-        late = not rules.peek and not surrenders_early(rules, upcard)
-        self.values[..., SURRENDER] = -0.5 - 0.5 * late * self._natural
+            self.values = hands.of_two_cards(self._drawing[0].T[TWO_CARDS])
 
     def value_split(self, pair: int) -> None:
         """Fill in the value of splitting this pair."""
@@ -55,8 +46,7 @@ class Upcard:
                 self._splits[pair] = informed_split(self.hands, self._draft, pair)
             else:
                 self._splits[pair] = split_value(self.hands, self._draft, pair), {}
-            joint, natural = self._splits[pair][0], self._natural[pair, pair]
-            self.values[pair, pair, SPLIT] = self._as_seen(np.array(joint), natural)
+            self.values[pair, pair, SPLIT] = self.hands.split_as_seen(self._splits[pair][0], pair)
 
     def action_values(self, ranks: Sequence[int]) -> dict[int, float]:
         """The value of each action open to this hand."""
@@ -65,7 +55,7 @@ class Upcard:
             hand = hand_of(ranks)
             hit = self._drawing[self._draft.plan[first, second], 0, hand]
             given = 1 - self.hands.rules.peek * float(self.hands.dealer_natural(np.array(hand)))
-            return {STAND: float(self.hands.stand[hand] / given), HIT: float(hit / given)}
+            return {STAND: float(self.hands.stand[hand] / given - 1), HIT: float(hit / given - 1)}
         if self.is_open[first, second, SPLIT]:
             check_split_fits(self.hands, self._draft, first)
             self.value_split(first)
@@ -100,11 +90,6 @@ class Upcard:
         """The player's expected win, given this upcard."""
         values = np.take_along_axis(self.values, self.policy.first[..., None], axis=2)[..., 0]
         if peeks_first(self.hands.rules, self.hands.upcard):
-            values = (1 - self._natural) * values - self._natural * (TWO_CARDS != NATURAL)
+            natural = self.hands.natural
+            values = (1 - natural) * values - natural * (TWO_CARDS != NATURAL)
         return float((self.hands.deal_chances * values).sum())
-
-    def _as_seen(self, joint: Floats, natural: Floats) -> Floats:
-        """A two-card hand's values as the player sees them, given the chance of a dealer natural."""
-        if peeks_first(self.hands.rules, self.hands.upcard):
-            return joint / np.where(natural < 1, 1 - natural, 1)
-        return joint - self.hands.rules.peek * natural
