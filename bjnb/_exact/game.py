@@ -66,6 +66,6 @@ def basic_chart(rules: Rules, shoe: Shoe) -> Chart:
 def dealer_chances(rules: Rules, shoe: Shoe, upcard: int) -> tuple[list[float], float]:
     """The chances that the dealer ends on 17 to 21, and on a natural. `shoe` holds the upcard."""
     rest, hole = shoe.less([upcard]), natural_hole(upcard)
-    no_hand = np.zeros(1, np.int64)
+    no_hand = np.zeros((1, 10), np.uint8)
     totals = kernels.dealer_totals(rest.array, rest.step, no_hand, dealer(upcard, rules.hit_soft17))
     return np.abs(totals[:, 0]).tolist(), rest.chance([hole]) if hole >= 0 else 0.0

@@ -12,7 +12,7 @@ import numpy as np
 from bjnb._exact.dealer import NO_RANK, WIDTH, Dealer
 from bjnb._hands import BUST, CHILD, COUNTS, HANDS, ONE_CARD, ROW_START, SIZE, TOTAL
 from bjnb._jit import Flags, Floats, Ints, kernel
-from bjnb._rules import DOUBLE, HIT
+from bjnb._rules import DOUBLE, HIT, STAND
 
 TIE = 1e-12  # Values closer than this are equal but for rounding.
 LANES = 64  # Hands worked on side by side. Much shorter loops are unrolled and not vectorised.
@@ -20,28 +20,28 @@ LANES = 64  # Hands worked on side by side. Much shorter loops are unrolled and 
 
 @kernel(fastmath={"contract"})
 def _dealer_sums(
-    shoe: Floats, step: int, hands: Ints, dealer: Dealer, apart: int, table: Floats, origins: Ints
+    shoe: Floats, step: int, gone: Ints, dealer: Dealer, apart: int, table: Floats, origins: Ints
 ) -> Floats:
-    """For each of hands[n], sums[5, n] over the dealer's endings on 17 to 21, naturals aside.
+    """With counts gone[n, 10], sums[5, n] over the dealer's endings on 17 to 21, naturals aside.
 
     An ending adds its orderings x the falling factorial of each rank's count but rank `apart`'s
-    x table[the hand's origin + WIDTH * (its cards of rank `apart`) + (its cards in all)].
+    x table[origins[n] + WIDTH * (its cards of rank `apart`) + (its cards in all)].
     """
     recipes, factors, orderings, totals, shapes, _ = dealer
     shapes = shapes[apart]
     distinct = np.flatnonzero(np.bincount(shapes))
-    found = np.empty((5, len(hands)))
+    found = np.empty((5, len(gone)))
     left, sums = np.zeros((10, LANES)), np.zeros((5, LANES))
     products, scales = np.empty((len(recipes), LANES)), np.empty((distinct[-1] + 1, LANES))
     for lane in range(LANES):
         products[0, lane] = 1.0
 
-    for start in range(0, len(hands), LANES):
-        used = min(LANES, len(hands) - start)
+    for start in range(0, len(gone), LANES):
+        used = min(LANES, len(gone) - start)
         lanes = (used + 15) & -16  # Whole vectors. The spare lanes' sums are dropped.
         for lane in range(used):
             for rank in range(10):
-                left[rank, lane] = shoe[rank] - step * COUNTS[hands[start + lane], rank]
+                left[rank, lane] = shoe[rank] - step * gone[start + lane, rank]
         block = origins[start : start + used]
         for shape in distinct:
             scale, entries = scales[shape], table[shape:]
@@ -51,9 +51,9 @@ def _dealer_sums(
                 scale[lane] = 0.0
         for i in range(1, len(recipes)):
             made, earlier, rank = products[i], products[recipes[i, 0]], recipes[i, 1]
-            count, gone = left[rank], step * recipes[i, 2]
+            count, held = left[rank], step * recipes[i, 2]
             for lane in range(lanes):
-                made[lane] = earlier[lane] * (1.0 if rank == apart else count[lane] - gone)
+                made[lane] = earlier[lane] * (1.0 if rank == apart else count[lane] - held)
         for term in range(len(orderings)):
             low, high, shape = factors[term, 0], factors[term, 1], shapes[term]
             total, times = totals[term], orderings[term]
@@ -76,18 +76,44 @@ def _standing(hand: int, no_natural: float, endings: Floats, i: int) -> float:
 
 
 @kernel()
-def dealer_totals(shoe: Floats, step: int, hands: Ints, dealer: Dealer) -> Floats:
-    """The chances[5, n] that the dealer ends on 17 to 21, once each of hands[n] is dealt."""
-    per_order, origins = np.empty(22 * WIDTH), np.empty(len(hands), np.uint32)
-    size = shoe.sum()
-    for held in range(22):
+def _stand_returns(
+    shoe: Floats, step: int, hands: Ints, endings: Floats, where: Ints, hole: int
+) -> Floats:
+    """The return[HANDS] of standing on hands[i], against the dealer's endings[:, where[i]]."""
+    returns, size = np.zeros(HANDS), shoe.sum()
+    for i, hand in enumerate(hands):
+        naturals = shoe[hole] - step * COUNTS[hand, hole] if hole >= 0 else 0.0
+        no_natural = 1 - naturals / max(size - step * SIZE[hand], 1)
+        returns[hand] = _standing(hand, no_natural, endings, np.int64(where[i]))
+    return returns
+
+
+@kernel()
+def dealer_totals(shoe: Floats, step: int, gone: Ints, dealer: Dealer) -> Floats:
+    """The chances[5, n] that the dealer ends on 17 to 21, once counts gone[n, 10] are dealt."""
+    origins, most = np.empty(len(gone), np.uint32), 0
+    for i in range(len(gone)):
+        cards = 0
+        for rank in range(10):
+            cards += np.int64(gone[i, rank])
+        origins[i], most = WIDTH * cards, max(most, cards)
+    per_order, size = np.empty((most + 1) * WIDTH), shoe.sum()
+    for cards in range(most + 1):
         chance = 1.0
         for drawn in range(WIDTH):
-            per_order[held * WIDTH + drawn] = chance
-            chance /= max(size - step * (held + drawn), 1.0)
+            per_order[cards * WIDTH + drawn] = chance
+            chance /= max(size - step * (cards + drawn), 1.0)
+    return _dealer_sums(shoe, step, gone, dealer, np.int64(NO_RANK), per_order, origins)
+
+
+@kernel()
+def _counts(hands: Ints) -> Ints:
+    """COUNTS[hands], which is slow both to compile and to run in that form."""
+    counts = np.empty((len(hands), 10), np.uint8)
     for i in range(len(hands)):
-        origins[i] = WIDTH * SIZE[hands[i]]
-    return _dealer_sums(shoe, step, hands, dealer, np.int64(NO_RANK), per_order, origins)
+        for rank in range(10):
+            counts[i, rank] = COUNTS[hands[i], rank]
+    return counts
 
 
 @kernel()
@@ -105,12 +131,13 @@ def possible_hands(shoe: Floats, step: int, holding: int) -> Ints:
 @kernel()
 def stand_returns(shoe: Floats, step: int, hands: Ints, dealer: Dealer) -> Floats:
     """The return[HANDS] of standing, filled in for `hands`. A natural counts as a plain 21."""
-    endings, returns = dealer_totals(shoe, step, hands, dealer), np.zeros(HANDS)
-    size, hole = shoe.sum(), dealer.natural_hole
-    for i, hand in enumerate(hands):
-        naturals = shoe[hole] - step * COUNTS[hand, hole] if hole >= 0 else 0.0
-        returns[hand] = _standing(hand, 1 - naturals / max(size - step * SIZE[hand], 1), endings, i)
-    return returns
+    endings, where = (
+        dealer_totals(shoe, step, _counts(hands), dealer),
+        np.empty(len(hands), np.uint32),
+    )
+    for i in range(len(hands)):
+        where[i] = i
+    return _stand_returns(shoe, step, hands, endings, where, dealer.natural_hole)
 
 
 @kernel()
@@ -146,6 +173,33 @@ def draw_returns(
                 hits[hand] = returns[0, hand] > stand[hand] + TIE
             playing[hand] = returns[0, hand] if hits[hand] else stand[hand]
         end = begin
+    return returns
+
+
+@kernel()
+def view_returns(
+    shoes: Floats,
+    pair: int,
+    hands: Ints,
+    endings: Floats,
+    where: Ints,
+    hits: Flags,
+    choose: bool,
+    hole: int,
+) -> Floats:
+    """For shoes[n, 10], the returns[n, second rank, 3] of standing, hitting and doubling.
+
+    The hand's first card is of rank `pair`. In shoe i the dealer's chances against hands[j] are
+    endings[:, where[i, j]], and later play follows hits[i], which is first made best if `choose`.
+    """
+    returns, no_weights, step = np.empty((len(shoes), 10, 3)), np.zeros(HANDS), np.int64(1)
+    for i in range(len(shoes)):
+        stand = _stand_returns(shoes[i], step, hands, endings, where[i], hole)
+        drawing = draw_returns(shoes[i], step, hands, stand, hits[i], no_weights, choose)
+        for second in range(10):
+            hand = CHILD[ONE_CARD[pair], second]
+            returns[i, second, STAND] = stand[hand]
+            returns[i, second, HIT], returns[i, second, DOUBLE] = drawing[0, hand], drawing[1, hand]
     return returns
 
 
@@ -253,7 +307,10 @@ def split_sums(
                 stakes[found], standing[hand] = standing[hand], 0.0
                 found += 1
 
-    endings, back = _dealer_sums(shoe, step, hands[:found], dealer, pair, table, origins), 0.0
+    endings, back = (
+        _dealer_sums(shoe, step, _counts(hands[:found]), dealer, pair, table, origins),
+        0.0,
+    )
     for i in range(found):
         no_natural = table[origins[i]] - ways(hands[i], hole) * table[origins[i] + hole_entry]
         back += stakes[i] * _standing(hands[i], no_natural, endings, i)

@@ -61,9 +61,9 @@ def add_terms(terms: Terms, extra: int, others: int, full: bool, orders: int) ->
 
 def split_multiples(limit: float, shoe: Shoe, pair: int) -> Floats:
     """`whole_split` as an array."""
-    return (
-        _limited_array(int(limit)) if limit < math.inf else as_array(whole_split(limit, shoe, pair))
-    )
+    if limit < math.inf:
+        return _limited_array(int(limit))
+    return as_array(whole_split(limit, shoe, pair))
 
 
 def whole_split(limit: float, shoe: Shoe, pair: int) -> Terms:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from bjnb._exact.draws import draws
-from bjnb._exact.splits import check_split_fits, informed_split, split_value
+from bjnb._exact.informed import informed_split
+from bjnb._exact.splits import check_split_fits, split_value
 from bjnb._exact.values import HandValues, best
 from bjnb._hands import NATURAL, TWO_CARDS, hand_of
 from bjnb._policy import SECOND_CARDS_SEEN, Column, Play, Policy, View, allowed, chart_policy
@@ -46,7 +47,8 @@ class Upcard:
                 self._splits[pair] = informed_split(self.hands, self._draft, pair)
             else:
                 self._splits[pair] = split_value(self.hands, self._draft, pair), {}
-            self.values[pair, pair, SPLIT] = self.hands.split_as_seen(self._splits[pair][0], pair)
+            wins, natural = self._splits[pair][0], self.hands.natural[pair, pair]
+            self.values[pair, pair, SPLIT] = self.hands.with_peek(wins, natural)
 
     def action_values(self, ranks: Sequence[int]) -> dict[int, float]:
         """The value of each action open to this hand."""

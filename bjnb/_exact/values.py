@@ -5,30 +5,27 @@ from typing import Any
 
 import numpy as np
 
-from bjnb._cards import ACE, TEN
 from bjnb._exact import kernels
 from bjnb._exact.dealer import dealer
-from bjnb._hands import COUNTS, HANDS, NATURAL, ONE_CARD, SIZE, TWO_CARDS
+from bjnb._hands import COUNTS, HANDS, NATURAL, SIZE, TWO_CARDS
 from bjnb._jit import Flags, Floats, Ints
-from bjnb._rules import DOUBLE, HIT, STAND, SURRENDER, Rules, peeks_first, surrenders_early
+from bjnb._rules import SPLIT, STAND, SURRENDER, Rules, peeks_first, surrenders_early
 from bjnb._shoe import Shoe
 
 _NO_WEIGHTS = np.zeros(HANDS)
 _SAME_RANK = np.eye(10)
+_STAKES = np.array([1.0, 1.0, 2.0])
 
 
 class HandValues:
-    """The hands that a shoe can make against an upcard, which the shoe lacks.
+    """The hands that a shoe can make against an upcard, which the shoe lacks."""
 
-    With `holding`, only the hands that contain that rank.
-    """
-
-    def __init__(self, rules: Rules, shoe: Shoe, upcard: int, holding: int | None = None) -> None:
+    def __init__(self, rules: Rules, shoe: Shoe, upcard: int) -> None:
         self.rules, self.shoe, self.upcard = rules, shoe, upcard
-        self._dealer = dealer(upcard, rules.hit_soft17)
+        self.dealer = dealer(upcard, rules.hit_soft17)
         self._cards = shoe.array, shoe.step
-        self.hands = self.containing(0 if holding is None else int(ONE_CARD[holding]))
-        self.stand = kernels.stand_returns(*self._cards, self.hands, self._dealer)
+        self.hands = self.containing(0)
+        self.stand = kernels.stand_returns(*self._cards, self.hands, self.dealer)
         self.natural = self.dealer_natural(TWO_CARDS)
 
     def containing(self, hand: int) -> Ints:
@@ -37,7 +34,7 @@ class HandValues:
 
     def dealer_natural(self, hands: Ints) -> Floats:
         """The chance of a dealer natural, given each of these hands."""
-        (counts, step), hole = self._cards, self._dealer.natural_hole
+        (counts, step), hole = self._cards, self.dealer.natural_hole
         if hole < 0:
             return np.zeros(hands.shape)
         cards = np.maximum(float(self.shoe.size) - step * SIZE[hands], 1)
@@ -52,7 +49,7 @@ class HandValues:
     def drawing(
         self, hits: Flags, weights: Floats = _NO_WEIGHTS, hands: Ints | None = None
     ) -> Floats:
-        """The returns[2, HANDS] of hitting and doubling. Rows of `hits` with weight are improved."""
+        """The returns[2, HANDS] of hitting and doubling. Improves weighted rows of `hits`."""
         hands = self.hands if hands is None else hands
         return kernels.draw_returns(*self._cards, hands, self.stand, hits, weights, False)
 
@@ -67,44 +64,30 @@ class HandValues:
         """The chance of coming to each hand, by hitting hands[0] and then following `hits`."""
         return kernels.reach_chances(*self._cards, hands, hits)
 
-    def best_play(self, first: int, is_open: Flags) -> tuple[Ints, Flags]:
-        """The best open action for this rank with each second card, and whether each hand hits."""
-        hits, drawing = self.drawing_best()
-        return best(self.of_two_cards(drawing.T[TWO_CARDS])[first], is_open), hits
-
     def of_two_cards(self, drawing: Floats) -> Floats:
-        """From the returns[10, 10, 2] of hitting and doubling, values[10, 10, 5] but a split's."""
-        rules, natural = self.rules, self.natural
-        at_risk = 1 - rules.peek * natural  # After a peek, a natural takes the first bet only.
-        values = np.zeros((10, 10, 5))
-        values[..., STAND] = self.stand[TWO_CARDS] - at_risk
-        values[..., HIT] = drawing[..., 0] - at_risk
-        values[..., DOUBLE] = 2 * (drawing[..., 1] - at_risk)
-        values = self._as_seen(values, natural[..., None])
-        pushes = 0 if peeks_first(rules, self.upcard) else natural[ACE, TEN]
-        values[TWO_CARDS == NATURAL, STAND] = rules.blackjack_pays * (1 - pushes)
+        """From the returns[10, 10, 2] of hitting and doubling, the values[10, 10, 5] as seen."""
+        returns = np.concatenate([self.stand[TWO_CARDS, None], drawing], axis=2)
+        return self.as_seen(returns, self.natural, TWO_CARDS == NATURAL)
+
+    def wins(self, returns: Floats, natural: Floats) -> Floats:
+        """From returns[..., 3], what standing, hitting and doubling win, apart from any peek."""
+        return (returns - 1 + self.rules.peek * natural[..., None]) * _STAKES
+
+    def as_seen(self, returns: Floats, natural: Floats, is_natural: Flags) -> Floats:
+        """From returns[..., 3], each action's value as an unsplit hand sees it. A split's is 0."""
+        rules, values = self.rules, np.zeros((*natural.shape, 5))
+        values[..., :SPLIT] = self.with_peek(self.wins(returns, natural), natural[..., None])
+        paid = rules.blackjack_pays * (1 - natural * (not peeks_first(rules, self.upcard)))
+        values[..., STAND] = np.where(is_natural, paid, values[..., STAND])
         exposed = not rules.peek and not surrenders_early(rules, self.upcard)
         values[..., SURRENDER] = -0.5 - 0.5 * exposed * natural
         return values
 
-    def split(
-        self, shoe: Shoe, pair: int, multiples: Floats, actions: Ints, plan: Ints, hits: Flags
-    ) -> float:
-        """What split hands win, as `kernels.split_sums` weighs them, apart from any peek."""
-        back, staked, on_natural = kernels.split_sums(
-            shoe.array, shoe.step, pair, multiples, actions, plan, hits, self._dealer
-        )
-        return back - staked + self.rules.peek * on_natural
-
-    def split_as_seen(self, value: float, pair: int) -> float:
-        """A whole split's value as the player sees it."""
-        return float(self._as_seen(value, self.natural[pair, pair]))
-
-    def _as_seen(self, values: Any, natural: Any) -> Any:
-        """Wins that leave out the rounds ending at a peek: given no such end, or counting it."""
+    def with_peek(self, wins: Any, natural: Any) -> Any:
+        """Wins that leave out the peek, made conditional on it or else charged for it."""
         if peeks_first(self.rules, self.upcard):
-            return values / (1 - natural + (natural == 1))
-        return values - self.rules.peek * natural
+            return wins / (1 - natural + (natural == 1))
+        return wins - self.rules.peek * natural
 
 
 def best(values: Floats, is_open: Flags) -> Ints:
