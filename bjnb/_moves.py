@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bjnb._hands import BUST, CHILD, NATURAL, ONE_CARD, TOTAL, TWO_CARDS, dealer_draws
+from bjnb._hands import BUST, CHILD, NATURAL, ONE_CARD, TOTAL, TWO_CARDS, dealer_draws, hand_of
 from bjnb._jit import Flags
 from bjnb._policy import Policy
 from bjnb._rules import DOUBLE, HIT, STAND, SURRENDER, Rules, natural_hole
@@ -32,6 +32,11 @@ Node = Ending | Draw
 _CHILDREN: list[list[int]] = CHILD.tolist()
 _SCORES: list[int] = TOTAL.clip(16).tolist()
 SURRENDERED, NATURAL_ENDING = Ending(PLAYER_BUST, 0.5), Ending(NATURAL_SCORE)
+
+ENDINGS = (
+    *(Ending(score, stake) for stake in (1, 2) for score in (PLAYER_BUST, *range(16, 22))),
+    *(SURRENDERED, NATURAL_ENDING, Ending(DEALER_BUST)),
+)
 
 # What a finished hand needs of the dealer, beyond any hole card.
 NOTHING, ONE_MORE_CARD, WHOLE_HAND = range(3)
@@ -61,19 +66,19 @@ class Moves:
         self._draws: dict[tuple[Node, ...], Draw] = {}
         self._known: dict[tuple[bytes, int], dict[int, Node]] = {}
 
-    def first(self, policy: Policy, first: int, second: int) -> Node:
-        """A seat's first two cards, unless they are split."""
-        action, hand = policy.first[first, second], int(TWO_CARDS[first, second])
+    def first(self, policy: Policy, first: int, second: int, *drawn: int) -> Node:
+        """A seat's cards as they take the action of its first two, unless that is to split."""
+        action, hand = policy.first[first, second], hand_of([first, second, *drawn])
         if action == SURRENDER:
             return SURRENDERED
         if action == STAND and hand == NATURAL:
             return NATURAL_ENDING
-        return self._two_cards(hand, action, policy.hits[policy.plan[first, second]])
+        return self._acting(hand, action, policy.hits[policy.plan[first, second]])
 
     def after_split(self, policy: Policy, pair: int, second: int) -> Node:
         """A split hand that has its second card and is not split again."""
         hits = policy.hits[policy.plan[pair, second]]
-        return self._two_cards(int(TWO_CARDS[pair, second]), policy.after_split[pair, second], hits)
+        return self._acting(int(TWO_CARDS[pair, second]), policy.after_split[pair, second], hits)
 
     def dealer(self, upcard: int, hit_soft17: bool) -> Draw:
         """The dealer's upcard."""
@@ -84,8 +89,8 @@ class Moves:
             for hand, node in zip(hands, nodes, strict=True)
         )
 
-    def _two_cards(self, hand: int, action: int, hits: Flags) -> Node:
-        """Two cards that stand, hit or double."""
+    def _acting(self, hand: int, action: int, hits: Flags) -> Node:
+        """A hand that stands, hits or doubles."""
         if action == HIT:
             return self._draw(self._following(_CHILDREN[hand], hits, PLAYER_BUST))
         if action == DOUBLE:

@@ -2,25 +2,24 @@
 
 import dataclasses
 import functools
-import itertools
 import math
 import pickle
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bjnb._hands import HANDS, dealer_draws, hand_of
-from bjnb._jit import Flags, Ints
-from bjnb._policy import Policies, against_a_peek
-from bjnb._rules import SPLIT, Rules, after_peek, hand_limit, natural_hole
+from bjnb._jit import Ints
+from bjnb._policy import Policies
+from bjnb._rules import SPLIT, Rules, natural_hole
 from bjnb._shoe import Shoe
 from bjnb._simulation import kernels
+from bjnb._simulation.game import game_of
 from bjnb._simulation.kernels import LANES, STREAMS, Game, Shoes, Tally
 from bjnb._simulation.table import round_table
 
-_NO_CUT = 0xFFFF
+_NO_CUT = 60_000  # Beyond any shoe, and within 16 bits.
 _NO_TABLE = np.zeros(0, np.uint16)
 _INFINITE_ROUNDS = 100  # Rounds that one lane of an infinite shoe deals in a block.
 _BATCHES_BY_START = 64
@@ -49,7 +48,7 @@ class Counts(NamedTuple):
 
 def rounds_job(rules: Rules, shoe: Shoe, policies: Policies, by_start: bool = False) -> Job:
     """Whole rounds, to the cut card or from a fresh shoe."""
-    game = _game(rules, policies)
+    game = game_of(rules, policies)
     table = round_table(rules, policies) if rules.players == 1 else _NO_TABLE
     chunk = _PLAIN_CHUNK * (3 if len(table) else 1)
     if rules.cut_card and shoe.step:  # No round takes fewer than three cards.
@@ -64,11 +63,7 @@ def hand_job(
     """One hand against the one upcard in `policies`, over and over. `shoe` lacks those cards."""
     ((upcard, policy),) = policies.items()
     forced = dataclasses.replace(policy, first=np.full((10, 10), action))
-    game = _game(rules, {upcard: forced})._replace(
-        players=1,
-        given=(hand_of(ranks), ranks[0], ranks[1], upcard),
-        skips_peeked=after_peek(rules, upcard, len(ranks)),
-    )
+    game = game_of(rules, {upcard: forced}, ranks)
     hands = rules.max_hands if action == SPLIT else 1
     hole = natural_hole(upcard)
     counted = 1 - shoe.chance([hole]) if hole >= 0 and game.skips_peeked else 1
@@ -84,77 +79,38 @@ def _sure_rounds(shoe: Shoe, players: int, hands: float) -> int:
     return min(max(int(shoe.points // most_points), 1), _INFINITE_ROUNDS)
 
 
-def _game(rules: Rules, policies: Policies) -> Game:
-    """Rules and policies as the kernels read them."""
-    plans: dict[bytes, int] = {}
-
-    def plan_of(hits: Flags) -> int:
-        return plans.setdefault(hits.tobytes() + b"\0", len(plans))  # A bust hand never hits.
-
-    plan_of(dealer_draws(rules.hit_soft17))
-    remembers = max(policy.remembers for policy in policies.values())
-    extras = 2 + max((v.extra for p in policies.values() for v in p.informed), default=-1)
-    first, peeked = np.zeros((10, 10, 10), np.uint8), np.zeros((10, 10, 10), np.int8)
-    plan, view = (
-        np.zeros((10, 10, 10), np.uint32),
-        np.zeros((10, 10, extras, 11**remembers), np.uint32),
-    )
-    split_action: list[Ints] = []
-    split_plan: list[Ints] = []
-    for upcard, policy in policies.items():
-        first[upcard], peeked[upcard] = policy.first, 2 * against_a_peek(policy, rules, upcard)
-        plan[upcard] = np.array([plan_of(hits) for hits in policy.hits])[policy.plan]
-        view[upcard] = len(split_action) + np.arange(10)[:, None, None]
-        split_action.extend(policy.after_split)
-        split_plan.extend(plan[upcard])
-        for (pair, extra, seen), play in policy.informed.items():
-            for order in itertools.permutations(seen):
-                digits = functools.reduce(lambda code, rank: 11 * code + rank + 1, order, 0)
-                view[upcard, pair, extra, digits] = len(split_action)
-            split_action.append(play.actions)
-            split_plan.append(np.full(10, plan_of(play.hits)))
-    return Game(
-        first=first,
-        against_a_peek=peeked,
-        plan=plan,
-        hits=np.frombuffer(b"".join(plans), bool).reshape(-1, HANDS + 1).copy(),
-        views=view,
-        split_action=np.array(split_action, np.uint8),
-        split_plan=np.array(split_plan, np.uint32),
-        hand_limit=np.array(
-            [int(min(hand_limit(rules, r), kernels.MOST_SPLIT)) for r in range(10)]
-        ),
-        remembers=remembers,
-        players=rules.players,
-        peek=rules.peek,
-        late_surrender=rules.surrender == "late",
-        given=(-1, 0, 0, 0),
-        skips_peeked=False,
-    )
-
-
 def new_shoes(job: Job, seed: int, chunk: int) -> Shoes:
     """The working space for one chunk, with random streams that belong to it alone."""
-    words = np.random.SeedSequence(seed, spawn_key=(chunk,)).generate_state(3 * STREAMS, np.uint64)
-    players = job.game.players
-    rounds = job.rounds_a_shoe if not job.shoe.step else 1
-    rows = min(
-        job.shoe.size + rounds * players * kernels.LONGEST_SEAT,
-        0x10000 + players * kernels.LONGEST_SEAT,
+    streams = _aligned(4 * STREAMS, np.uint64)
+    sequence = np.random.SeedSequence(seed, spawn_key=(chunk,))
+    streams[: 3 * STREAMS], streams[3 * STREAMS :] = (
+        sequence.generate_state(3 * STREAMS, np.uint64),
+        1,
     )
+    lanes = _aligned(kernels.REGISTERS, np.uint16)
+    lanes[:] = 0
+    players = job.game.players
+    last_start = job.shoe.size if job.shoe.step else job.cut_card
+    rows = last_start + players * kernels.LONGEST_SEAT
     return Shoes(
         below=np.cumsum(job.shoe.counts, dtype=np.int64),
         step=job.shoe.step,
         cut_card=job.cut_card,
         rounds=job.rounds_a_shoe,
-        streams=np.concatenate([words, np.ones(STREAMS, np.uint64)]),
-        picks=np.zeros(2 * STREAMS, np.uint64),
-        cards=np.zeros((rows, LANES), np.uint8),
+        streams=streams,
+        picks=_aligned(2 * STREAMS, np.uint64),
+        cards=_aligned(rows * LANES, np.uint16).reshape(rows, LANES),
         dealt=np.zeros(1, np.int64),
-        lanes=np.zeros(kernels.REGISTERS, np.uint16),
+        lanes=lanes,
         chosen=np.zeros(LANES + 1, np.uint16),
-        hands=np.zeros((3, players * kernels.MOST_SPLIT), np.int64),
+        finished=np.zeros(players * kernels.MOST_SPLIT, np.uint16),
     )
+
+
+def _aligned(size: int, dtype: type[np.unsignedinteger[Any]]) -> Ints:
+    """An array that begins on a cache line, so that no vector straddles two. It is not cleared."""
+    space = np.empty(size * np.dtype(dtype).itemsize + 64, np.uint8)
+    return space[-space.ctypes.data % 64 :][: len(space) - 64].view(dtype)
 
 
 def new_tally(job: Job) -> Tally:

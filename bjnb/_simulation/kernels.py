@@ -8,26 +8,35 @@ Wins are counted in half bets, and naturals apart, so that every sum is a whole 
 kernels allocate nothing, which lets numba drop its reference counting (`_nrt=False`).
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import int16, uint8, uint16, uint64
+from numpy import int16, uint16, uint64
 
-from bjnb._cards import ACE, TEN
-from bjnb._hands import BUST, CHILD, HANDS, NATURAL, ONE_CARD, TOTAL
+from bjnb._hands import BUST, CHILD, HANDS, TOTAL, TWO_CARDS
 from bjnb._jit import Flags, Ints, kernel
-from bjnb._moves import DEALER_BUST, NATURAL_SCORE, PLAYER_BUST
-from bjnb._rules import DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from bjnb._moves import ENDINGS, NATURAL_ENDING, NOTHING, PLAYER_BUST, WHOLE_HAND, Ending
+from bjnb._rules import DOUBLE, HIT, STAND
 
 LANES = 256
 STREAMS = LANES // 4  # One random word picks a card for four lanes.
 MOST_SPLIT = 100  # Hands in an unlimited split; more come less than once in 10**9 splits.
 LONGEST_SEAT = 22 * (MOST_SPLIT + 1)  # Cards that one seat and the dealer could take.
 
-# Hands as in `_hands`, with one more that is bust.
-NEXT = np.where(CHILD == BUST, HANDS, CHILD).astype(np.uint16)
-SCORE = np.append(TOTAL, PLAYER_BUST).astype(np.uint8)
-OPENING = ONE_CARD.astype(np.uint16)
+# Nodes of the graph of moves: the endings, then a pair that splits, then hands that draw.
+SPLITS = len(ENDINGS)
+NODES_APART = 32  # The row length of tables by ending.
+_NATURAL = ENDINGS.index(NATURAL_ENDING)
+
+# For split hands with a view: hands as in `_hands` and one more, the bust; and how each ends.
+_NEXT = np.where(CHILD == BUST, HANDS, CHILD).astype(np.uint16)
+_ENDING = np.array(
+    [
+        [ENDINGS.index(Ending(score, stake)) for score in (*TOTAL.clip(16).tolist(), PLAYER_BUST)]
+        for stake in (1, 2)
+    ],
+    np.uint16,
+)
 
 # `outcomes` is indexed by EVEN plus the win, and its last entry counts the naturals that won.
 EVEN = 4 * MOST_SPLIT
@@ -42,28 +51,38 @@ SPLITTING = IDLE + 1
 
 # Where each lane's 16-bit registers begin. Fixed offsets in one array show the compiler that they
 # do not overlap. BELOW is nine rows, the cards left up to each rank, and TALLY a row per COMMON.
-STATE, START, ROUNDS_LEFT, REFILLED, BELOW = (LANES * n for n in range(5))
-TALLY = BELOW + 9 * LANES
-REGISTERS = TALLY + SETTLED * LANES
+_APART = LANES + 32  # Rows a multiple of 4 KB apart would stall each other.
+STATE, START, ROUNDS_LEFT, REFILLED, BELOW = (_APART * n for n in range(5))
+TALLY = BELOW + 9 * _APART
+REGISTERS = TALLY + SETTLED * _APART
 _SIGNED = 0x8000  # Shifts 0 to 65535 into the signed range, which compares faster.
 
 
-class Game(NamedTuple):
-    """Rules and policies. Arrays go by upcard first, then by a hand's first two ranks."""
+class Views(NamedTuple):
+    """How split hands play at attention levels 5 and 6, which are too many for the graph."""
 
-    first: Ints
-    against_a_peek: Ints
-    plan: Ints
-    hits: Flags  # By plan and hand. Plan 0 is the dealer's.
-    views: Ints  # By upcard, pair, extra pair cards, and second cards seen as digits in base 11.
-    split_action: Ints  # By view and second rank.
-    split_plan: Ints
-    hand_limit: Ints  # By pair.
+    number: Ints  # By upcard, pair, extra pair cards, and second cards seen as digits in base 11.
+    actions: Ints  # By view and second rank.
+    plan: Ints  # By view.
+    hits: Flags  # By plan and hand.
     remembers: int
+
+
+class Game(NamedTuple):
+    """Rules and policies, in flat tables."""
+
+    moves: Ints  # By node and rank: the next node.
+    first: Ints  # By upcard and a seat's two ranks: its node.
+    after_split: Ints  # The same for a split hand.
+    against_a_peek: Ints  # Likewise indexed: the win when the peek finds a natural.
+    dealer: Ints  # By upcard: the dealer's node.
+    needs: Ints  # By upcard and ending: what the dealer must draw.
+    wins: Ints  # By the player's ending and the dealer's.
+    hand_limit: Ints  # By pair.
+    views: Views
     players: int
     peek: bool
-    late_surrender: bool
-    given: tuple[int, int, int, int]  # Hand, first, second and upcard of each round; or hand -1.
+    given: tuple[int, int, int]  # The upcard and first two ranks of every round; or upcard -1.
     skips_peeked: bool  # Whether rounds that end at the peek go uncounted.
 
 
@@ -80,7 +99,7 @@ class Shoes(NamedTuple):
     dealt: Ints  # [1] how many rows of `cards` are dealt.
     lanes: Ints  # [REGISTERS]
     chosen: Ints  # [LANES] a list of lanes.
-    hands: Ints  # [3, hands] finished hands: whether the last of its seat, score, stake.
+    finished: Ints  # Endings of a round's hands, plus NODES_APART for the last of a seat.
 
 
 class Tally(NamedTuple):
@@ -134,24 +153,35 @@ def _pick_row(streams: Ints, picks: Ints, cards_left: int) -> None:
 
 
 @kernel(_nrt=False)
-def _take_cards(lanes: Ints, picks: Ints, step: int, row: Ints) -> None:
+def _take_cards(lanes: Ints, picks: Ints, row: Ints) -> None:
     """Take from each lane's shoe the card at its pick, and put its rank in `row`."""
     for lane in range(LANES):
         pick, rank = int16(picks[lane] ^ _SIGNED), int16(9)
         for r in range(9):
-            below = int16(lanes[BELOW + r * LANES + lane])
+            below = int16(lanes[BELOW + r * _APART + lane])
             at_most = int16(pick < below)
-            lanes[BELOW + r * LANES + lane] = below - (at_most if step else int16(0))
+            lanes[BELOW + r * _APART + lane] = below - at_most
             rank = int16(rank - at_most)
         row[lane] = rank
+
+
+@kernel(_nrt=False)
+def _shuffle(lanes: Ints, below: Ints) -> None:
+    """Put every card back in every lane's shoe."""
+    for rank in range(9):
+        full = below[rank] ^ _SIGNED
+        for lane in range(LANES):
+            lanes[BELOW + rank * _APART + lane] = full
 
 
 @kernel(inline="always")
 def _deal_row(shoes: Shoes) -> None:
     """Deal every lane its next card."""
     row = shoes.dealt[0]
+    if row == 0 or not shoes.step:
+        _shuffle(shoes.lanes, shoes.below)
     _pick_row(shoes.streams, shoes.picks, shoes.below[9] - shoes.step * row)
-    _take_cards(shoes.lanes, shoes.picks.view(uint16), shoes.step, shoes.cards[row])
+    _take_cards(shoes.lanes, shoes.picks.view(uint16), shoes.cards[row])
     shoes.dealt[0] = row + 1
 
 
@@ -174,30 +204,31 @@ def _refill(shoes: Shoes, lane: int) -> None:
         rank = shoes.cards[place, lane]
         shoes.cards[place, lane] = shoes.cards[used, lane]
     else:
-        pick, rank = _random_below(shoes.streams, shoes.below[9]), uint8(0)
+        pick, rank = _random_below(shoes.streams, shoes.below[9]), uint16(0)
         while pick >= shoes.below[rank]:
-            rank = uint8(rank + 1)
+            rank = uint16(rank + 1)
     shoes.cards[shoes.below[9] + used, lane] = rank
     shoes.lanes[REFILLED + lane] += 1
 
 
 @kernel(_nrt=False)
-def _supply(shoes: Shoes, lane: int, rows: int) -> None:
-    """See that a lane has at least this many cards."""
+def _supply(shoes: Shoes, lane: Any, rows: int) -> Any:
+    """See that a lane has at least this many cards, and return how many every lane has."""
     size = shoes.below[9] if shoes.step else rows
     while shoes.dealt[0] < min(rows, size):
         _deal_row(shoes)
     while size + shoes.lanes[REFILLED + lane] < rows:
         _refill(shoes, lane)
+    return shoes.dealt[0]
 
 
 @kernel(inline="always")
-def _count(sums: Ints, start: int, lane: int, outcome: int, rounds: int) -> None:
-    """Add rounds with one outcome to a lane's sums."""
-    at, batch = uint64(min(start, len(sums) - 1)), uint64(lane & (sums.shape[1] - 1))
+def _count(sums: Ints, start: Any, lane: Any, outcome: int, rounds: int) -> None:
+    """Add rounds with one outcome to the sums of a lane's batch."""
+    at, batch = uint64(start) * uint64(len(sums) > 1), uint64(lane) & uint64(sums.shape[1] - 1)
     natural = outcome == WON_NATURAL
     sums[at, batch, 0] += rounds
-    sums[at, batch, 1] += 0 if natural else rounds * (outcome - EVEN)
+    sums[at, batch, 1] += rounds * (outcome - EVEN) * (not natural)
     sums[at, batch, 2] += rounds * natural
 
 
@@ -205,92 +236,87 @@ def _count(sums: Ints, start: int, lane: int, outcome: int, rounds: int) -> None
 def _play_rounds(game: Game, shoes: Shoes, tally: Tally, chosen: int, row: int) -> None:
     """Play the round at START in the first `chosen` lanes of the list, as a table deals it.
 
-    Each lane's STATE is left counting the cards that its round took after `row`.
+    Each lane's STATE is left counting the cards that its round took after `row`. Indexes are
+    unsigned, which spares the check for negative ones.
     """
-    players, cards, hands = game.players, shoes.cards, shoes.hands
-    given, given_first, given_second, given_upcard = game.given
-    lane = start = at = uint64(0)
+    players, views, dealt_here = game.players, game.views, game.given[0] < 0
+    cards, ready = shoes.cards, shoes.dealt[0]
+    lane, at = uint16(0), 0
 
-    def draw() -> int:
-        nonlocal at
-        at += uint64(1)
-        if at > shoes.dealt[0]:
-            _supply(shoes, int(lane), np.int64(at))
-        return cards[at - uint64(1), lane]
+    def card(position: int) -> Any:
+        return cards[uint64(position), lane]
 
-    def record(outcome: int) -> None:
-        tally.outcomes[uint64(outcome)] += 1
-        _count(tally.sums, np.int64(start), np.int64(lane), outcome, 1)
+    def draw() -> Any:
+        nonlocal at, ready
+        if at >= ready:
+            ready = _supply(shoes, lane, at + 1)
+        at += 1
+        return card(at - 1)
 
-    for i in range(chosen):
-        lane = uint64(shoes.chosen[i])
-        start = uint64(shoes.lanes[uint64(START) + lane])
+    def move(node: Any) -> Any:
+        return game.moves[uint64(10) * node + draw()]
+
+    for lane in shoes.chosen[:chosen]:
         # A card to each seat, the upcard, a second card to each seat, and any hole card.
-        at = start + uint64((2 * players + 1) * (given < 0) + game.peek)
-        if at > shoes.dealt[0]:
-            _supply(shoes, int(lane), np.int64(at))
-        upcard = cards[start + uint64(players), lane] if given < 0 else uint8(given_upcard)
-        dealer = OPENING[upcard]
+        start = shoes.lanes[uint64(START) + lane]
+        at = start + (2 * players + 1) * dealt_here + game.peek
+        if at > ready:
+            ready = _supply(shoes, lane, at)
+        upcard = card(start + players) if dealt_here else uint16(game.given[0])
+        dealer = game.dealer[upcard]
         if game.peek:
-            dealer = NEXT[dealer, cards[at - uint64(1), lane]]
+            dealer = game.moves[uint64(10) * dealer + card(at - 1)]
 
-        finished, live, needs_a_look = uint64(0), False, False
+        finished, needed = uint64(0), np.uint8(NOTHING)
         for seat in range(players):
-            if given < 0:
-                first = cards[start + uint64(seat), lane]
-                second = cards[start + uint64(players + 1 + seat), lane]
-                hand = NEXT[OPENING[first], second]
-            else:
-                first, second, hand = uint8(given_first), uint8(given_second), uint16(given)
-            if dealer == NATURAL:
-                if not game.skips_peeked:
-                    record(EVEN + game.against_a_peek[upcard, first, second])
+            first = card(start + seat) if dealt_here else uint16(game.given[1])
+            second = card(start + players + 1 + seat) if dealt_here else uint16(game.given[2])
+            two_cards = uint64(100) * upcard + uint64(10) * first
+            if dealer == _NATURAL:
+                outcome = EVEN + game.against_a_peek[two_cards + second]
+                tally.outcomes[uint64(outcome)] += not game.skips_peeked
+                _count(tally.sums, start, lane, outcome, not game.skips_peeked)
                 continue
-            action, plan = game.first[upcard, first, second], game.plan[upcard, first, second]
-            splits, natural = action == SPLIT, (hand == NATURAL) & (action == STAND)
-            made, played, extra, seen = 1 + splits, 0, 0, 0
-            while played < made:
+            node = game.first[two_cards + second]
+            splits = node == SPLITS
+            hands, played, extra, seen = 1 + splits, 0, 0, 0
+            while played < hands:
                 if splits:
                     second = draw()
-                    if second == first and made < game.hand_limit[first]:
-                        made, extra = made + 1, extra + 1
+                    if second == first and hands < game.hand_limit[first]:
+                        hands, extra = hands + 1, extra + 1
                         continue
-                    view = game.views[upcard, first, min(extra, game.views.shape[2] - 1), seen]
-                    action, plan = game.split_action[view, second], game.split_plan[view, second]
-                    hand = NEXT[OPENING[first], second]
-                    extra += second == first
-                    if played < game.remembers and second != first:
-                        seen = 11 * seen + second + 1
-                drawing = (action == HIT) | (action == DOUBLE)
-                while drawing:
-                    hand = NEXT[hand, draw()]
-                    drawing = (action == HIT) & game.hits[plan, hand]
+                    node = game.after_split[two_cards + second]
+                    if extra < views.number.shape[2]:
+                        view = views.number[upcard, first, extra, seen]
+                        if view:
+                            hand, action = TWO_CARDS[first, second], views.actions[view, second]
+                            drawing = action != STAND
+                            while drawing:
+                                hand = _NEXT[hand, draw()]
+                                drawing = action == HIT and views.hits[views.plan[view], hand]
+                            node = _ENDING[int(action == DOUBLE), hand]
+                        extra += second == first
+                        if played < views.remembers and second != first:
+                            seen = 11 * seen + second + 1
+                while node > SPLITS:
+                    node = move(node)
                 played += 1
-                surrenders = action == SURRENDER
-                score = NATURAL_SCORE if natural else PLAYER_BUST if surrenders else SCORE[hand]
-                hands[0, finished], hands[1, finished] = played == made, score
-                hands[2, finished] = 2 - surrenders + 2 * (action == DOUBLE)
+                shoes.finished[finished] = node + NODES_APART * (played == hands)
                 finished += uint64(1)
-                live |= (score != PLAYER_BUST) & (score != NATURAL_SCORE)
-                needs_a_look |= natural | (surrenders & game.late_surrender)
+                needed = max(needed, game.needs[uint64(NODES_APART) * upcard + node])
 
-        if live:
-            while game.hits[0, dealer]:
-                dealer = NEXT[dealer, draw()]
-        elif needs_a_look and not game.peek and (upcard == ACE or upcard == TEN):
-            dealer = NEXT[dealer, draw()]
-        to_beat = NATURAL_SCORE if dealer == NATURAL else max(SCORE[dealer], DEALER_BUST)
-        takes_all = (dealer == NATURAL) & game.late_surrender
-
-        win = 0
-        for hand_number in range(finished):
-            score, stake = hands[1, hand_number], hands[2, hand_number]
-            stake += takes_all & (stake == 1)
-            win += stake * (int(score > to_beat) - int(score < to_beat))
-            if hands[0, hand_number]:  # The last hand of its seat.
-                record(WON_NATURAL if (score == NATURAL_SCORE) & (win > 0) else EVEN + win)
-                win = 0
-        shoes.lanes[uint64(STATE) + lane] = SETTLED + np.int64(at) - 1 - row
+        while dealer > SPLITS and needed != NOTHING:
+            dealer = move(dealer)
+            needed = needed if needed == WHOLE_HAND else np.uint8(NOTHING)
+        wins, outcome = game.wins[min(dealer, SPLITS) :], EVEN
+        for ending in shoes.finished[:finished]:
+            outcome += wins[uint64(ending % NODES_APART * NODES_APART)]
+            if ending >= NODES_APART:
+                tally.outcomes[uint64(outcome)] += 1
+                _count(tally.sums, start, lane, outcome, 1)
+                outcome = EVEN
+        shoes.lanes[uint64(STATE) + lane] = SETTLED + at - 1 - row
 
 
 @kernel(_nrt=False)
@@ -329,7 +355,7 @@ def _end_rounds(lanes: Ints, rows: int, past_cut: bool) -> bool:
     for lane in range(LANES):
         state = lanes[STATE + lane]
         for outcome in range(SETTLED):
-            lanes[TALLY + outcome * LANES + lane] += uint16(state == outcome)
+            lanes[TALLY + outcome * _APART + lane] += uint16(state == outcome)
         ended = state <= SETTLED
         left = uint16(lanes[ROUNDS_LEFT + lane] - uint16(ended))
         state = uint16(IDLE) if ended & (past_cut | (left == 0)) else state
@@ -376,8 +402,8 @@ def _collect(lanes: Ints, tally: Tally) -> None:
     """Move the lanes' 16-bit tallies into the totals."""
     for state in range(SETTLED):
         for lane in range(LANES):
-            rounds = lanes[TALLY + state * LANES + lane]
-            lanes[TALLY + state * LANES + lane] = 0
+            rounds = lanes[TALLY + state * _APART + lane]
+            lanes[TALLY + state * _APART + lane] = 0
             tally.outcomes[COMMON[state]] += rounds
             if len(tally.sums) == 1:
                 _count(tally.sums, 0, lane, COMMON[state], rounds)
@@ -395,8 +421,6 @@ def play(game: Game, table: Ints, shoes: Shoes, tally: Tally, blocks: int, stack
         for lane in range(LANES):
             lanes[STATE + lane], lanes[ROUNDS_LEFT + lane] = SETTLED, shoes.rounds
             lanes[START + lane] = lanes[REFILLED + lane] = 0
-        for rank in range(9):
-            lanes[BELOW + rank * LANES : BELOW + (rank + 1) * LANES] = shoes.below[rank] ^ _SIGNED
         if len(table):
             _step_shoes(game, table, shoes, tally)
         else:
