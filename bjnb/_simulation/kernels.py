@@ -18,7 +18,7 @@ from bjnb._jit import Flags, Ints, kernel
 from bjnb._moves import ENDINGS, NATURAL_ENDING, NOTHING, PLAYER_BUST, WHOLE_HAND, Ending
 from bjnb._rules import DOUBLE, HIT, STAND
 
-LANES = 256
+LANES = 512
 STREAMS = LANES // 4  # One random word picks a card for four lanes.
 MOST_SPLIT = 100  # Hands in an unlimited split; more come less than once in 10**9 splits.
 LONGEST_SEAT = 22 * (MOST_SPLIT + 1)  # Cards that one seat and the dealer could take.
@@ -48,6 +48,8 @@ COMMON = (EVEN - 4, EVEN - 2, EVEN - 1, EVEN, EVEN + 2, EVEN + 4, WON_NATURAL)
 SETTLED = len(COMMON)
 IDLE = SETTLED + LONGEST_SEAT
 SPLITTING = IDLE + 1
+WAITING = SPLITTING + 1  # A split takes two more cards at least, so it can wait for others.
+_SPLITS_EVERY = 3  # Rows.
 
 # Where each lane's 16-bit registers begin. Fixed offsets in one array show the compiler that they
 # do not overlap. BELOW is nine rows, the cards left up to each rank, and TALLY a row per COMMON.
@@ -98,7 +100,7 @@ class Shoes(NamedTuple):
     cards: Ints  # [row, lane] ranks.
     dealt: Ints  # [1] how many rows of `cards` are dealt.
     lanes: Ints  # [REGISTERS]
-    chosen: Ints  # [LANES] a list of lanes.
+    chosen: Ints  # [2 * LANES] two lists of lanes.
     finished: Ints  # Endings of a round's hands, plus NODES_APART for the last of a seat.
 
 
@@ -336,15 +338,16 @@ def _play_shoes(game: Game, shoes: Shoes, tally: Tally) -> None:
 
 
 @kernel(_nrt=False)
-def _advance(lanes: Ints, table: Ints, row: Ints, splitting: Ints) -> int:
-    """Move every lane on by its card in `row`. List those that split, and return how many."""
-    found = 0
-    for lane in range(LANES):
-        state = table[uint64(10) * lanes[STATE + lane] + row[lane]]
-        lanes[STATE + lane] = state
-        if state == SPLITTING:
-            splitting[found] = lane
-            found += 1
+def _advance(lanes: Ints, table: Ints, row: Ints, splitting: Ints, found: int) -> int:
+    """Move every lane on by its card in `row`. Add any that split to the list of `found`."""
+    for group in range(LANES // 8):
+        for offset in range(8):  # Unrolled by the compiler.
+            lane = 8 * group + offset
+            state = table[uint64(10) * lanes[STATE + lane] + row[lane]]
+            lanes[STATE + lane] = state
+            if state == SPLITTING:
+                splitting[uint64(found)] = lane
+                found += 1
     return found
 
 
@@ -369,18 +372,18 @@ def _end_rounds(lanes: Ints, rows: int, past_cut: bool) -> bool:
 @kernel(_nrt=False)
 def _count_by_start(shoes: Shoes, sums: Ints) -> None:
     """Add the rounds that have just ended in the table to the sums for where they began."""
-    found = 0
+    ended, found = shoes.chosen[LANES:], 0
     for lane in range(LANES):
-        shoes.chosen[found] = lane
+        ended[found] = lane
         found += shoes.lanes[STATE + lane] < SETTLED
-    for lane in shoes.chosen[:found]:
+    for lane in ended[:found]:
         _count(sums, shoes.lanes[START + lane], lane, COMMON[shoes.lanes[STATE + lane]], 1)
 
 
 @kernel(_nrt=False)
 def _step_shoes(game: Game, table: Ints, shoes: Shoes, tally: Tally) -> None:
     """Play every lane's shoe from the table, a row at a time."""
-    lanes, row, busy = shoes.lanes, 0, True
+    lanes, row, splitting, busy = shoes.lanes, 0, 0, True
     while busy:
         if shoes.step and row >= shoes.below[9]:
             for lane in range(LANES):
@@ -388,9 +391,10 @@ def _step_shoes(game: Game, table: Ints, shoes: Shoes, tally: Tally) -> None:
                     _refill(shoes, lane)
         elif row == shoes.dealt[0]:
             _deal_row(shoes)
-        splitting = _advance(lanes, table, shoes.cards[row], shoes.chosen)
-        if splitting:
+        splitting = _advance(lanes, table, shoes.cards[row], shoes.chosen, splitting)
+        if row % _SPLITS_EVERY == 0:
             _play_rounds(game, shoes, tally, splitting, row)
+            splitting = 0
         if len(tally.sums) > 1:
             _count_by_start(shoes, tally.sums)
         row += 1

@@ -18,7 +18,7 @@ from bjnb._moves import (
 )
 from bjnb._policy import Policies, against_a_peek
 from bjnb._rules import SPLIT, Rules
-from bjnb._simulation.kernels import COMMON, EVEN, IDLE, SETTLED, SPLITTING, WON_NATURAL
+from bjnb._simulation.kernels import COMMON, EVEN, IDLE, SETTLED, SPLITTING, WAITING, WON_NATURAL
 
 _UNFINISHED = Ending(16)  # A dealer who has no natural and need draw no further.
 
@@ -32,7 +32,7 @@ def round_table(rules: Rules, policies: Policies) -> Ints:
 
     def state(*following: int) -> int:
         """The one state with these successors."""
-        return state_of_row.setdefault(following, SPLITTING + 1 + len(state_of_row))
+        return state_of_row.setdefault(following, WAITING + 1 + len(state_of_row))
 
     def ended(won: float) -> int:
         return COMMON.index(EVEN + round(2 * won))
@@ -52,19 +52,27 @@ def round_table(rules: Rules, policies: Policies) -> Ints:
 
     def dealt(first: int, upcard: int, second: int) -> int:
         """The state once the seat has two cards."""
-        if policies[upcard].first[first, second] == SPLIT:
-            return SPLITTING
-        player, dealer = moves.first(policies[upcard], first, second), dealers[upcard]
+        policy, dealer = policies[upcard], dealers[upcard]
+        splits = policy.first[first, second] == SPLIT
+        player = moves.first(policy, first, second)
+
+        def going_on(dealer: Node) -> int:
+            return SPLITTING if splits else playing(player, dealer)
+
         if rules.peek:
             lost = ended(peeked[upcard][first, second])
-            return state(
-                *(lost if d == NATURAL_ENDING else playing(player, d) for d in dealer.after)
-            )
+            return state(*(lost if d == NATURAL_ENDING else going_on(d) for d in dealer.after))
         if isinstance(player, Ending) and need(player, rules, upcard) == ONE_MORE_CARD:
             return state(*(playing(player, node) for node in dealer.after))
-        return playing(player, dealer)
+        return going_on(dealer)
 
     opening = [state(*(state(*(dealt(a, up, b) for b in ranks)) for up in ranks)) for a in ranks]
     countdown = np.arange(SETTLED, IDLE - 1).repeat(10)
-    parts = [opening * (SETTLED + 1), countdown, [IDLE] * 20, np.ravel(list(state_of_row))]
+    parts = [
+        opening * (SETTLED + 1),
+        countdown,
+        [IDLE] * 10,
+        [WAITING] * 20,
+        np.ravel(list(state_of_row)),
+    ]
     return np.concatenate(parts).astype(np.uint16)
