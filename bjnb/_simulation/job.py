@@ -102,6 +102,7 @@ def new_shoes(job: Job, seed: int, chunk: int) -> Shoes:
         cards=_aligned(rows * LANES, np.uint16).reshape(rows, LANES),
         dealt=np.zeros(1, np.int64),
         lanes=lanes,
+        scratch=_aligned(LANES, np.uint32),
         chosen=np.zeros(2 * LANES, np.uint16),
         finished=np.zeros(players * kernels.MOST_SPLIT, np.uint16),
     )

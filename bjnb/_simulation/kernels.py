@@ -48,8 +48,7 @@ COMMON = (EVEN - 4, EVEN - 2, EVEN - 1, EVEN, EVEN + 2, EVEN + 4, WON_NATURAL)
 SETTLED = len(COMMON)
 IDLE = SETTLED + LONGEST_SEAT
 SPLITTING = IDLE + 1
-WAITING = SPLITTING + 1  # A split takes two more cards at least, so it can wait for others.
-_SPLITS_EVERY = 3  # Rows.
+_SPLITS_EVERY = 3  # Rows. A split takes two more cards at least, so it can wait for others.
 
 # Where each lane's 16-bit registers begin. Fixed offsets in one array show the compiler that they
 # do not overlap. BELOW is nine rows, the cards left up to each rank, and TALLY a row per COMMON.
@@ -100,6 +99,7 @@ class Shoes(NamedTuple):
     cards: Ints  # [row, lane] ranks.
     dealt: Ints  # [1] how many rows of `cards` are dealt.
     lanes: Ints  # [REGISTERS]
+    scratch: Ints  # [LANES] 32-bit.
     chosen: Ints  # [2 * LANES] two lists of lanes.
     finished: Ints  # Endings of a round's hands, plus NODES_APART for the last of a seat.
 
@@ -338,16 +338,29 @@ def _play_shoes(game: Game, shoes: Shoes, tally: Tally) -> None:
 
 
 @kernel(_nrt=False)
-def _advance(lanes: Ints, table: Ints, row: Ints, splitting: Ints, found: int) -> int:
-    """Move every lane on by its card in `row`. Add any that split to the list of `found`."""
+def _advance(lanes: Ints, table: Ints, row: Ints, entries: Ints) -> None:
+    """Move every lane on by its card in `row`. Only the look-up itself cannot be vectorised."""
+    for lane in range(LANES):
+        entries[lane] = 10 * lanes[STATE + lane] + row[lane]
     for group in range(LANES // 8):
         for offset in range(8):  # Unrolled by the compiler.
-            lane = 8 * group + offset
-            state = table[uint64(10) * lanes[STATE + lane] + row[lane]]
-            lanes[STATE + lane] = state
-            if state == SPLITTING:
-                splitting[uint64(found)] = lane
-                found += 1
+            lanes[STATE + 8 * group + offset] = table[entries[8 * group + offset]]
+
+
+@kernel(_nrt=False)
+def _list_splitting(lanes: Ints, flags: Ints, chosen: Ints) -> int:
+    """List the lanes that wait to split, and return how many. They are few: skip by eights."""
+    for lane in range(LANES):
+        flags[lane] = lanes[STATE + lane] == SPLITTING
+    eights, groups, found = flags.view(uint64), chosen[LANES:], 0
+    for group in range(LANES // 8):
+        groups[uint64(found)] = group
+        found += eights[group] != 0
+    some, found = groups[:found], 0
+    for group in some:
+        for offset in range(8):
+            chosen[uint64(found)] = 8 * group + offset
+            found += flags[uint64(8 * group + offset)]
     return found
 
 
@@ -383,7 +396,7 @@ def _count_by_start(shoes: Shoes, sums: Ints) -> None:
 @kernel(_nrt=False)
 def _step_shoes(game: Game, table: Ints, shoes: Shoes, tally: Tally) -> None:
     """Play every lane's shoe from the table, a row at a time."""
-    lanes, row, splitting, busy = shoes.lanes, 0, 0, True
+    lanes, row, busy = shoes.lanes, 0, True
     while busy:
         if shoes.step and row >= shoes.below[9]:
             for lane in range(LANES):
@@ -391,10 +404,10 @@ def _step_shoes(game: Game, table: Ints, shoes: Shoes, tally: Tally) -> None:
                     _refill(shoes, lane)
         elif row == shoes.dealt[0]:
             _deal_row(shoes)
-        splitting = _advance(lanes, table, shoes.cards[row], shoes.chosen, splitting)
+        _advance(lanes, table, shoes.cards[row], shoes.scratch)
         if row % _SPLITS_EVERY == 0:
+            splitting = _list_splitting(lanes, shoes.scratch.view(np.uint8), shoes.chosen)
             _play_rounds(game, shoes, tally, splitting, row)
-            splitting = 0
         if len(tally.sums) > 1:
             _count_by_start(shoes, tally.sums)
         row += 1

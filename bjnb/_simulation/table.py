@@ -18,7 +18,7 @@ from bjnb._moves import (
 )
 from bjnb._policy import Policies, against_a_peek
 from bjnb._rules import SPLIT, Rules
-from bjnb._simulation.kernels import COMMON, EVEN, IDLE, SETTLED, SPLITTING, WAITING, WON_NATURAL
+from bjnb._simulation.kernels import COMMON, EVEN, IDLE, SETTLED, SPLITTING, WON_NATURAL
 
 _UNFINISHED = Ending(16)  # A dealer who has no natural and need draw no further.
 
@@ -32,7 +32,7 @@ def round_table(rules: Rules, policies: Policies) -> Ints:
 
     def state(*following: int) -> int:
         """The one state with these successors."""
-        return state_of_row.setdefault(following, WAITING + 1 + len(state_of_row))
+        return state_of_row.setdefault(following, SPLITTING + 1 + len(state_of_row))
 
     def ended(won: float) -> int:
         return COMMON.index(EVEN + round(2 * won))
@@ -72,7 +72,7 @@ def round_table(rules: Rules, policies: Policies) -> Ints:
         opening * (SETTLED + 1),
         countdown,
         [IDLE] * 10,
-        [WAITING] * 20,
+        [SPLITTING] * 10,
         np.ravel(list(state_of_row)),
     ]
     return np.concatenate(parts).astype(np.uint16)
