@@ -124,7 +124,7 @@ def effects_of_removal(
     A chart is held fixed; an attention level is solved again. Any cut card is left out of account.
 
     >>> print(f"{effects_of_removal(Rules(decks=1))[5]:+.2%}")
-    +0.80%
+    +0.76%
     """
     rules, strategy = as_rules(rules), as_strategy(strategy)
     cards = as_shoe(rules, shoe)
@@ -175,7 +175,7 @@ def cut_card_curve(rules: Rules | str, strategy: Strategy = Attention.TOTAL) -> 
 
     >>> curve = cut_card_curve(Rules())
     >>> print(f"{curve.house_edge[0]:.4%} to {curve.house_edge[233]:.4%} at card 234")
-    0.6181% to 0.6409% at card 234
+    0.6181% to 0.6403% at card 234
     """
     rules, strategy = as_rules(rules), as_strategy(strategy)
     shoe = finite_shoe(rules)

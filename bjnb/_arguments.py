@@ -17,7 +17,7 @@ def as_strategy(strategy: object) -> Attention | Chart:
 def as_situation(
     cards: object, upcard: object, rules: Rules, shoe: object
 ) -> tuple[tuple[int, ...], int, Shoe]:
-    """A hand, an upcard and the shoe before they were dealt, if such a hand can come to be played."""
+    """A hand that can come to be played, its upcard, and the shoe before they were dealt."""
     hand, up, before = as_hand(cards), as_card(upcard, "upcard"), as_shoe(rules, shoe)
     if before.step:
         left, hole = without(before.counts, [*hand, up]), natural_hole(up - 1)

@@ -56,7 +56,7 @@ def as_cards(cards: object, name: str) -> tuple[int, ...]:
         raise TypeError(
             f'{name} must be cards, such as [10, 6] or "10,6" or "A7", not {brief(cards)}'
         )
-    return tuple(as_card(card, f"each card in {name}") for card in _at_most(cards, name))
+    return tuple(as_card(card, f"each card in {name}") for card in at_most(cards, name))
 
 
 def as_hand(cards: object) -> tuple[int, ...]:
@@ -78,7 +78,7 @@ def as_counts(shoe: object) -> tuple[int, ...]:
             f"shoe must be ten counts, ace first, or a mapping of card to count, not {brief(shoe)}"
         )
     else:
-        pairs = list(enumerate(_at_most(shoe, "shoe"), 1))
+        pairs = list(enumerate(at_most(shoe, "shoe"), 1))
         if len(pairs) != 10:
             raise ValueError(f"shoe must be ten counts, ace first; {brief(shoe)} has {len(pairs)}")
     counts = [0] * 10
@@ -116,7 +116,7 @@ def _run_of_cards(word: str, text: str, name: str) -> list[int]:
     return [_CARD_OF_TEXT[symbol] for symbol in re.findall("10|.", word.upper())]
 
 
-def _at_most(items: Iterable[object], name: str) -> list[object]:
+def at_most(items: Iterable[object], name: str) -> list[object]:
     """The items as a list, refusing an endless supply."""
     found = [item for item, _ in zip(items, range(MOST_CARDS + 1), strict=False)]
     if len(found) > MOST_CARDS:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 ROWS = {"hard": tuple(range(4, 22)), "soft": tuple(range(12, 22)), "pairs": UPCARDS}
 TOTAL_CODES = ("H", "S", "Dh", "Ds", "Rh", "Rs")
 PAIR_CODES = (*TOTAL_CODES, "P", "Rp", "Pd", "Ph", "Ps")
-_IF_ABSENT = {("hard", 4): "H", ("soft", 12): "H", ("hard", 21): "S", ("soft", 21): "S"}
+IF_ABSENT = {("hard", 4): "H", ("soft", 12): "H", ("hard", 21): "S", ("soft", 21): "S"}
 
 Cell = tuple[str, int, int]  # Section, row, upcard.
 Codes = Mapping[tuple[int, int], str]
@@ -45,7 +45,7 @@ class Section(Codes):
             given.update({self._key(key): code for key, code in layer.items()})
         self._codes = {
             (row, upcard): self._code(
-                (name, row, upcard), given.get((row, upcard), _IF_ABSENT.get((name, row)))
+                (name, row, upcard), given.get((row, upcard), IF_ABSENT.get((name, row)))
             )
             for row in ROWS[name]
             for upcard in UPCARDS

@@ -106,9 +106,9 @@ def draw(chart: Chart, ax: "Axes | None", title: str | None, against: Chart | No
         key = _key(chart)
         per_column = (len(key) + 1) // 2
         for number, (code, meaning) in enumerate(key.items()):
-            x, y = 0.4 + 6.1 * (number // per_column), 19.5 + number % per_column
-            box(x, y, code)
-            write(x + 1.2, y, meaning, "left")
+            corner = 0.4 + 6.1 * (number // per_column), 19.5 + number % per_column
+            box(*corner, code)
+            write(corner[0] + 1.2, corner[1], meaning, "left")
         ax.set(xlim=(0, 25.1), ylim=(max(22.8, 19.7 + per_column), -1))
         for x in (7, 20):
             write(x, -0.9, "dealer's upcard")

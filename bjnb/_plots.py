@@ -69,7 +69,8 @@ def _outcomes(result: Simulation, ax: Axes) -> None:
     )
     ax.xaxis.set_major_locator(MaxNLocator(17, integer=True))
     ax.xaxis.grid(False)
-    title = f"The player wins {shares[wins > 0].sum():.1%} of rounds and loses {shares[wins < 0].sum():.1%}"
+    won, lost = shares[wins > 0].sum(), shares[wins < 0].sum()
+    title = f"The player wins {won:.1%} of rounds and loses {lost:.1%}"
     ax.set(title=title, xlabel="net win of a round (initial bets)", ylabel="share of rounds")
 
 

@@ -1,5 +1,6 @@
 """The public simulations: check the arguments, find the policies, deal, and wrap the result."""
 
+import functools
 import math
 import secrets
 from concurrent.futures import Executor
@@ -13,7 +14,7 @@ from bjnb._exact.game import Strategy, solve, solve_upcard
 from bjnb._results import HandSimulation, SimulatedCurve, Simulation
 from bjnb._rules import HIT, STAND, Action, Attention, Rules, as_rules, first_actions
 from bjnb._shoe import as_shoe
-from bjnb._simulation.job import hand_job, rounds_job
+from bjnb._simulation.job import Job, hand_job, rounds_job
 from bjnb._simulation.run import Run, play_rounds, play_shoes
 
 _MOST_ROUNDS = 10**15
@@ -42,10 +43,7 @@ def simulate(
     """
     rules, strategy = as_rules(rules), as_strategy(strategy)
     rounds, run = whole("rounds", rounds, 1, _MOST_ROUNDS), _run(seed, workers, executor, progress)
-    shoe = as_shoe(rules)
-    totals = play_rounds(
-        rounds_job(rules, shoe, solve(rules, shoe, strategy).policies), rounds, run
-    )
+    totals = play_rounds(_job(rules, strategy, by_start=False), rounds, run)
     (mean,), (stderr,) = totals.mean_win(rules.blackjack_pays)
     outcomes = totals.outcomes(rules.blackjack_pays)
     squares = math.fsum(count * (win - mean) * (win - mean) for win, count in outcomes.items())
@@ -134,8 +132,7 @@ def simulate_cut_cards(
     rules, strategy = as_rules(rules), as_strategy(strategy)
     shoes, run = whole("shoes", shoes, 1, _MOST_ROUNDS), _run(seed, workers, executor, progress)
     shoe = finite_shoe(rules)
-    policies = solve(rules, shoe, strategy).policies
-    job = rounds_job(rules.replace(cut_card=shoe.size), shoe, policies, by_start=True)
+    job = _job(rules.replace(cut_card=shoe.size), strategy, by_start=True)
     totals, played = play_shoes(job, shoes, run)
     mean, stderr = totals.mean_win(rules.blackjack_pays)
     return SimulatedCurve(
@@ -147,6 +144,13 @@ def simulate_cut_cards(
         shoes=played,
         seed=run.seed,
     )
+
+
+@functools.lru_cache(maxsize=2)
+def _job(rules: Rules, strategy: Strategy, by_start: bool) -> Job:
+    """The job of dealing whole rounds, remembered since building it outlasts a short run."""
+    shoe = as_shoe(rules)
+    return rounds_job(rules, shoe, solve(rules, shoe, strategy).policies, by_start)
 
 
 def _run(seed: object, workers: object, executor: object, progress: object) -> Run:

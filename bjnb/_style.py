@@ -46,4 +46,4 @@ def axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Iterator[A
 
 def use_backend() -> None:
     """Load the backend now, since in a notebook loading it overwrites some settings."""
-    plt.draw_if_interactive()
+    plt.draw_if_interactive()  # type: ignore[no-untyped-call, unused-ignore]

@@ -1,11 +1,13 @@
-"""What the notebooks share: one setup call and a table for showing figures."""
+"""What the notebooks share: a setup call, a table, the published figures and the explorer."""
 
 import os
 
 from bjnb._checks import number
+from bjnb._explorer import explorer
+from bjnb._published import published
 from bjnb._table import Table
 
-__all__ = ["Table", "setup"]
+__all__ = ["Table", "explorer", "published", "setup"]
 
 
 def setup(effort: float = 1) -> float:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable
 
 from bjnb._cards import UPCARDS, total_of
-from bjnb._chart import _IF_ABSENT, ROWS, TOTAL_CODES, Cell, Chart, cell_name, row_name
+from bjnb._chart import IF_ABSENT, ROWS, TOTAL_CODES, Cell, Chart, cell_name, row_name
 from bjnb._chart_files.layouts import Entry
 from bjnb._chart_files.plays import play
 from bjnb._checks import brief
@@ -36,10 +36,10 @@ def assemble(entries: Iterable[Entry]) -> Chart:
         for row in rows:
             cells = [(section, row, upcard) for upcard in UPCARDS]
             absent = not any(cell in given for cell in cells)
-            if absent and (section, row) not in _IF_ABSENT:
+            if absent and (section, row) not in IF_ABSENT:
                 raise ValueError(f"the chart has no row for {row_name(section, row)}")
             for cell in cells:
-                code = _IF_ABSENT[section, row] if absent else _agreed(cell, given, codes)
+                code = IF_ABSENT[section, row] if absent else _agreed(cell, given, codes)
                 surrender = cell in surrenders and _agreed(cell, surrenders, codes) == "R"
                 codes[cell] = _surrender_else(cell, code) if surrender else code
     hard, soft, pairs = ({c[1:]: code for c, code in codes.items() if c[0] == s} for s in ROWS)

@@ -12,7 +12,8 @@ from bjnb._policy import Policies
 from bjnb._rules import Rules
 from bjnb._shoe import Shoe
 
-TRUSTED_ERROR = 2e-5  # The curve stops before its error estimate passes this.
+_TRUSTED_ERROR = 2e-5  # The curve stops before its error estimate passes this.
+_LEAST_ERROR = 1e-9
 _GOOD_ENOUGH = 5e-8  # Refine until the first three quarters of the shoe change by less...
 _TOP_LEVEL = 5  # ...or until this level, of 33,649 points.
 _LONGEST = 512  # Cards in a round.
@@ -29,7 +30,7 @@ class Effect(NamedTuple):
 
 
 def cut_card_effect(rules: Rules, shoe: Shoe, policies: Policies) -> Effect:
-    """The effect at every cut card for which it can be trusted."""
+    """The effect as far as it can be trusted, and with one seat over three quarters of the shoe."""
     table = Round(rules, shoe, policies)
     cards, value = table.cards(), table.value()
     mean_point = shoe.array[None].astype(complex) / shoe.size
@@ -37,7 +38,8 @@ def cut_card_effect(rules: Rules, shoe: Shoe, policies: Policies) -> Effect:
     longer = 1 - lengths.cumsum()
     likely = range(int(np.argmax(lengths > 1e-12)), int(np.argmax(longer < 1e-12)) + 1)
     run_out = _run_out_error(lengths[: likely.stop], shoe.size)
-    cuts = _how_many(run_out)
+    promised = 3 * shoe.size // 4 if rules.players == 1 else 1
+    cuts = max(_how_many(run_out), promised)
 
     grid, shells, rise = SparseGrid(shoe.counts), [], np.zeros(cuts)
     for level in range(_TOP_LEVEL + 1):
@@ -55,11 +57,11 @@ def cut_card_effect(rules: Rules, shoe: Shoe, policies: Policies) -> Effect:
         if level >= 2 and change[: 3 * shoe.size // 4].max() < _GOOD_ENOUGH:
             break
 
-    # One position's change can vanish by accident, so take the largest within half a round.
+    # One position's change can vanish by accident, so take the largest within half a round, twice.
     reach = round(lengths @ np.arange(_LONGEST) / 2)
     windows = np.lib.stride_tricks.sliding_window_view(np.pad(change, (reach, 0)), reach + 1)
-    error = windows.max(axis=1) + run_out[:cuts] + 1e-11
-    cuts = _how_many(error)
+    error = 2 * windows.max(axis=1) + run_out[:cuts] + _LEAST_ERROR
+    cuts = max(_how_many(error), promised)
     return Effect(rise[:cuts], error[:cuts], np.where(lengths > 1e-12, lengths, 0)[: likely.stop])
 
 
@@ -71,7 +73,7 @@ def _lengths(cards: Polynomial, points: Complexes, lengths: range) -> Complexes:
 
 
 def _run_out_error(lengths: Floats, size: int) -> Floats:
-    """For each cut card, an allowance for rounds that outlast the shoe, which the method ignores."""
+    """For each cut card, an allowance for rounds that outlast the shoe, which are ignored."""
     starts = np.zeros((2, size))
     one = np.ones(1, complex)
     _renew(lengths[None, 1:].astype(complex), 1, one, one, starts)
@@ -81,8 +83,8 @@ def _run_out_error(lengths: Floats, size: int) -> Floats:
 
 
 def _how_many(errors: Floats) -> int:
-    """How many cut cards, one at least, come before the first that cannot be trusted."""
-    return max(1, int(np.append(errors <= TRUSTED_ERROR, False).argmin()))
+    """How many cut cards come before the first that cannot be trusted."""
+    return int(np.append(errors <= _TRUSTED_ERROR, False).argmin())
 
 
 @kernel(fastmath={"contract", "reassoc"})

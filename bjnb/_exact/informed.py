@@ -44,9 +44,8 @@ def informed_split(hands: HandValues, policy: Policy, pair: int) -> tuple[float,
         hits = np.zeros((len(views), HANDS), bool)
         returns, natural, chances = shoes.returns(extra, seen, hits, choose=True)
         actions = best(hands.as_seen(returns, natural, TWO_CARDS[pair] == NATURAL), is_open)
-        for view, possible, *play in zip(views, chances.any(axis=1), actions, hits, strict=True):
-            if possible:
-                plays[view] = Play(*play)
+        for i in np.flatnonzero(chances.any(axis=1)):
+            plays[views[i]] = Play(actions[i], hits[i])
         for k, multiple in enumerate(multiples):
             if k:
                 returns, natural, chances = shoes.returns(extra + k, seen, hits, choose=False)

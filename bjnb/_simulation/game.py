@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bjnb._hands import HANDS
+from bjnb._jit import Ints
 from bjnb._moves import ENDINGS, NATURAL_ENDING, Draw, Ending, Moves, Node, need, win
 from bjnb._policy import Policies, against_a_peek
 from bjnb._rules import SPLIT, Rules, after_peek, hand_limit
@@ -69,7 +70,8 @@ def _views(policies: Policies) -> Views:
     remembers = max(policy.remembers for policy in policies.values())
     extras = 1 + max((view.extra for p in policies.values() for view in p.informed), default=-1)
     number = np.zeros((10, 10, extras, 11**remembers), np.uint32)
-    actions, plan, plans = [np.zeros(10)], [0], {bytes(HANDS + 1): 0}
+    actions: list[Ints] = [np.zeros(10, np.int64)]
+    plan, plans = [0], {bytes(HANDS + 1): 0}
     for upcard, policy in policies.items():
         for (pair, extra, seen), play in policy.informed.items():
             for order in itertools.permutations(seen):

@@ -400,7 +400,9 @@ def _step_shoes(game: Game, table: Ints, shoes: Shoes, tally: Tally) -> None:
     while busy:
         if shoes.step and row >= shoes.below[9]:
             for lane in range(LANES):
-                if lanes[STATE + lane] != IDLE and shoes.below[9] + lanes[REFILLED + lane] == row:
+                if lanes[STATE + lane] == IDLE:
+                    shoes.cards[row, lane] = 0  # It too is looked up, so it must be some rank.
+                elif shoes.below[9] + lanes[REFILLED + lane] == row:
                     _refill(shoes, lane)
         elif row == shoes.dealt[0]:
             _deal_row(shoes)

@@ -132,7 +132,7 @@ def _submit(
     try:
         while True:
             for call in itertools.islice(calls, in_flight - len(pending)):
-                pending.add(executor.submit(play_chunk, job, *call))  # type: ignore[arg-type]
+                pending.add(executor.submit(play_chunk, job, *call))
             if not pending:
                 return
             # Without a time-out, Ctrl-C would not be seen on Windows.
@@ -169,4 +169,6 @@ def _bar(total: int, done: int, unit: str) -> Any:
     module = importlib.import_module(
         "tqdm.auto" if importlib.util.find_spec("ipywidgets") else "tqdm"
     )
-    return module.tqdm(total=total, initial=done, unit=f" {unit}s", unit_scale=True, leave=False)
+    return module.tqdm(
+        total=total, initial=done, unit=f" {unit}s", unit_scale=True, mininterval=0.5, leave=False
+    )

@@ -3,6 +3,7 @@
 import functools
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bjnb._jit import Ints
 from bjnb._moves import (
@@ -68,7 +69,7 @@ def round_table(rules: Rules, policies: Policies) -> Ints:
 
     opening = [state(*(state(*(dealt(a, up, b) for b in ranks)) for up in ranks)) for a in ranks]
     countdown = np.arange(SETTLED, IDLE - 1).repeat(10)
-    parts = [
+    parts: list[ArrayLike] = [
         opening * (SETTLED + 1),
         countdown,
         [IDLE] * 10,

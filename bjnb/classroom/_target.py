@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from bjnb._cards import _at_most
+from bjnb._cards import at_most
 from bjnb._checks import brief, whole
 from bjnb._jit import Floats, Ints, kernel
 
@@ -53,7 +53,7 @@ def _values_and_copies(cards: object) -> tuple[Ints, Ints]:
     """The different values among the cards, and how many cards have each."""
     if isinstance(cards, str | bytes | Mapping) or not isinstance(cards, Iterable):
         raise TypeError(f"cards must be whole numbers, such as [1, 2, 2, 3], not {brief(cards)}")
-    checked = [whole("each card", card, 1, HIGHEST_CARD) for card in _at_most(cards, "cards")]
+    checked = [whole("each card", card, 1, HIGHEST_CARD) for card in at_most(cards, "cards")]
     if not checked:
         raise ValueError(f"cards must hold at least one card to draw, but {brief(cards)} is empty")
     values, copies = np.unique(checked, return_counts=True)

@@ -1,0 +1,158 @@
+"""The computed cut-card curve against exhaustive enumeration and against the simulator."""
+
+import collections
+import functools
+import math
+import operator
+
+import numpy as np
+import pytest
+import twin
+
+import bjnb
+from bjnb import Attention, Rules
+from bjnb._cut_card import effect
+from bjnb._cut_card.cubature import gauss_rule
+from bjnb._exact.game import solve
+from bjnb._shoe import Shoe
+
+
+def all_rounds(rules, chart, cards):
+    """Every sequence of these cards that is one whole round, with its mean win per seat."""
+    prefixes, decide = [()], twin.by_chart(chart, rules)
+    while prefixes:
+        prefix = prefixes.pop()
+        try:
+            wins = twin.deal_round(collections.deque(prefix).popleft, rules, decide)
+        except IndexError:
+            prefixes += [(*prefix, card) for card in cards]
+        else:
+            yield prefix, sum(wins) / len(wins)
+
+
+def enumerated_edges(rules, chart, counts, cuts):
+    """The edge at each cut card, from following every shoe that whole rounds can leave."""
+    rounds, size = list(all_rounds(rules, chart, counts)), sum(counts.values())
+    longest = max(len(cards) for cards, _ in rounds)
+
+    @functools.cache
+    def kinds(left):
+        """By what rounds take from the shoe and then the discards: their number and their wins."""
+        found = collections.defaultdict(lambda: [0, 0])
+        for cards, win in rounds:
+            piles = cards[:left], cards[left:]
+            entry = found[tuple(tuple(map(pile.count, counts)) for pile in piles)]
+            entry[:] = entry[0] + 1, entry[1] + win
+        return found
+
+    def chance_of(used, pile):
+        ways = math.prod(map(math.perm, pile, used))
+        return ways and ways / math.perm(sum(pile), sum(used))
+
+    shoes = [collections.Counter() for _ in range(size + 1)]  # By cards dealt.
+    shoes[0][tuple(counts.values())] = 1
+    starts, wins = np.zeros((2, cuts))
+    for dealt in range(cuts):
+        for shoe, chance in shoes[dealt].items():
+            starts[dealt] += chance
+            discards = tuple(map(operator.sub, counts.values(), shoe))
+            for (used, refilled), (orders, won) in kinds(min(size - dealt, longest)).items():
+                if each := chance * chance_of(used, shoe) * chance_of(refilled, discards):
+                    wins[dealt] += each * won
+                    shoes[dealt + sum(used)][tuple(map(operator.sub, shoe, used))] += each * orders
+    return -wins.cumsum() / starts.cumsum()
+
+
+@pytest.mark.parametrize(
+    ("rules", "counts"),
+    [
+        (Rules(max_hands=3, surrender="late"), {1: 8, 8: 12, 10: 24}),
+        (Rules(max_hands=2, peek=False, surrender="late"), {1: 6, 6: 8, 9: 10, 10: 20}),
+        (Rules(max_hands=1, peek=False, surrender="early10", players=2), {1: 8, 8: 14, 10: 26}),
+        (Rules(max_hands=2, surrender="early", players=2), {1: 8, 9: 14, 10: 26}),
+    ],
+    ids=str,
+)
+def test_a_toy_game_is_within_its_error_estimate_of_enumeration(rules, counts):
+    chart, shoe = bjnb.basic_strategy(rules), Shoe(tuple(counts.get(c, 0) for c in range(1, 11)))
+    solution = solve(rules, shoe, chart)
+    found = effect.cut_card_effect(rules, shoe, solution.policies)
+    assert len(found.rise) >= shoe.size // 2
+    misses = abs(
+        solution.house_edge + found.rise - enumerated_edges(rules, chart, counts, len(found.rise))
+    )
+    assert (misses <= found.error).all()
+    assert abs(found.rise).max() > 100 * found.error[: shoe.size // 2].max()
+
+
+@pytest.mark.parametrize(
+    ("rules", "level", "shoes"),
+    [
+        ("1D H17 DAS ENHC LS", 1, 2 * 10**7),
+        ("1D S17 NDAS ES", 4, 2 * 10**7),
+        ("1D H17 DAS RSA HSA", 3, 2 * 10**7),
+        ("1D H17 DAS ENHC 7 players", 2, 10**7),
+    ],
+)
+def test_the_curve_agrees_with_the_simulator(rules, level, shoes):
+    curve = bjnb.cut_card_curve(rules, level)
+    dealt = bjnb.simulate_cut_cards(rules, level, shoes=shoes, seed=1, progress=False)
+    assert list(dealt.cut_cards) == list(range(1, 53))
+    assert dealt.shoes >= shoes
+    cuts = len(curve.cut_cards)
+    assert cuts >= (39 if curve.rules.players == 1 else 15)
+    assert (abs(curve.house_edge - dealt.house_edge[:cuts]) < 4 * dealt.stderr[:cuts]).all()
+    flat = abs(curve.house_edge[0] - dealt.house_edge[:cuts]) < 4 * dealt.stderr[:cuts]
+    assert not flat.all()  # The run is long enough to see the effect itself.
+
+
+def test_simulate_honours_the_cut_card():
+    dealt = bjnb.simulate(Rules(decks=1, cut_card=5), rounds=10**8, seed=1, progress=False)
+    assert abs(dealt.house_edge - bjnb.house_edge(dealt.rules)) < 4 * dealt.stderr
+    assert dealt.house_edge - bjnb.house_edge(Rules(decks=1)) > 10 * dealt.stderr
+
+
+@pytest.mark.parametrize(
+    "rules", [Rules(decks=1), Rules(decks=2, players=7), Rules(decks=6)], ids=str
+)
+def test_the_error_estimate_covers_a_finer_grid(rules, monkeypatch):
+    curve, shoe = bjnb.cut_card_curve(rules), Shoe(rules.shoe())
+    monkeypatch.setattr(effect, "_GOOD_ENOUGH", 0)
+    monkeypatch.setattr(effect, "_TOP_LEVEL", 6 if rules.decks < 6 else 5)
+    finer = effect.cut_card_effect(rules, shoe, solve(rules, shoe, Attention.TOTAL).policies).rise
+    cuts = min(len(finer), len(curve.error))
+    assert cuts >= len(curve.error) - 1
+    rise = curve.house_edge - curve.house_edge[0]
+    assert (abs(rise[:cuts] - finer[:cuts]) <= curve.error[:cuts]).all()
+    assert curve.error.max() <= 2e-5
+
+
+@pytest.mark.parametrize("decks", [3, 8, 100])
+def test_the_curve_starts_at_the_fresh_edge_and_reaches_three_quarters(decks):
+    curve = bjnb.cut_card_curve(Rules(decks=decks, max_hands=math.inf))
+    assert curve.house_edge[:4] == pytest.approx([bjnb.house_edge(curve.rules)] * 4, abs=1e-15)
+    assert 39 * decks <= len(curve.cut_cards) < 52 * decks
+    assert sum(curve.round_lengths.values()) == pytest.approx(1)
+
+
+def test_level_5_borrows_the_effect_of_level_4():
+    four, five = (bjnb.cut_card_curve(Rules(), level).house_edge for level in (4, 5))
+    assert five[0] == bjnb.house_edge(Rules(), 5) != four[0]
+    assert five - five[0] == pytest.approx(four - four[0], abs=1e-15)
+
+
+def test_house_edge_reads_the_curve_or_points_to_simulate():
+    curve = bjnb.cut_card_curve(Rules())
+    assert bjnb.house_edge(Rules(cut_card=234)) == curve.house_edge[233]
+    with pytest.raises(ValueError, match=f"up to {len(curve.cut_cards)}.*simulate"):
+        bjnb.house_edge(Rules(cut_card=312))
+    endless = Rules(decks=math.inf)
+    assert bjnb.house_edge(endless.replace(cut_card=100)) == bjnb.house_edge(endless)
+
+
+@pytest.mark.parametrize(("a", "b", "size"), [(4, 4, 4), (4, 16, 4), (20, 32, 6), (4000, 9000, 6)])
+def test_gauss_rules_have_the_moments_of_a_shoe(a, b, size):
+    nodes, weights = gauss_rule(a, b, size)
+    for power in range(2 * size):
+        expected = math.perm(a, power) / math.perm(a + b, power)
+        assert weights @ nodes**power == pytest.approx(expected, abs=1e-12)

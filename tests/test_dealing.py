@@ -1,0 +1,271 @@
+"""The simulator's kernels on scripted and recorded cards, and the fairness of their shuffle."""
+
+import collections
+import functools
+import itertools
+import math
+from random import Random
+
+import numpy as np
+import pytest
+import twin
+from samples import LETTER, random_chart, random_rules
+
+import bjnb
+from bjnb import Attention, Rules
+from bjnb._exact.game import solve
+from bjnb._shoe import Shoe, as_shoe
+from bjnb._simulation import kernels
+from bjnb._simulation.job import new_shoes, new_tally, rounds_job
+from bjnb._simulation.kernels import LANES
+
+ENGINES = pytest.mark.parametrize("plain", [False, True], ids=["table", "plain"])
+
+
+def job_for(rules, strategy, plain=False, by_start=False):
+    shoe = as_shoe(rules)
+    job = rounds_job(rules, shoe, solve(rules, shoe, strategy).policies, by_start)
+    return job._replace(table=job.table[:0]) if plain else job
+
+
+def play(job, stacked=None, seed=0):
+    """Play one shoe in each lane. `stacked` is cards[row, lane] to deal first."""
+    shoes, tally = new_shoes(job, seed, 0), new_tally(job)
+    shoes.cards[:] = shoes.scratch[:] = 0xFFFF  # Nothing may be read before it is written.
+    rows = 0 if stacked is None else len(stacked)
+    if rows:
+        shoes.cards[:rows] = np.asarray(stacked) - 1
+    kernels.play(job.game, job.table, shoes, tally, 1, rows)
+    return shoes, tally
+
+
+def wins_of(tally, rules):
+    wins = collections.Counter()
+    for i in np.flatnonzero(tally.outcomes):
+        won = rules.blackjack_pays if i == kernels.WON_NATURAL else (i - kernels.EVEN) / 2
+        wins[float(won)] += int(tally.outcomes[i])
+    return wins
+
+
+def one_round(rules, cards, strategy=Attention.TOTAL, plain=False):
+    """Each seat's win, sorted, from a round that must use exactly these cards."""
+    rules = Rules.parse(rules).replace(cut_card=1)
+    script = [1 if card == "A" else 10 if card == "T" else int(card) for card in cards.split()]
+    stacked = np.tile(np.array([*script, *[2] * 30])[:, None], LANES)
+    shoes, tally = play(job_for(rules, strategy, plain), stacked)
+    assert shoes.lanes[kernels.START] == len(script)
+    return sorted(win for win, n in wins_of(tally, rules).items() for _ in range(n // LANES))
+
+
+@ENGINES
+@pytest.mark.parametrize(
+    ("rules", "cards", "wins"),
+    [  # Cards come in the table's order: seats, upcard, seats, hole card, draws.
+        pytest.param("H17 DAS", "A 5 T 6", [1.5], id="the dealer does not draw to a natural"),
+        pytest.param("H17 DAS 2 players", "A T 5 T T 6 T", [-1, 1.5], id="natural beats 3-card 21"),
+        pytest.param("H17 DAS", "A T T A", [0], id="natural against natural"),
+        pytest.param("H17 DAS ENHC", "A T T A", [0], id="natural against natural, no hole card"),
+        pytest.param("H17 DAS ENHC", "A T T 5", [1.5], id="one card against a natural"),
+        pytest.param("H17 DAS ENHC", "A 9 T", [1.5], id="no card against a natural"),
+        pytest.param("H17 DAS ENHC", "T T 5 6 A", [-1], id="dealer natural beats 3-card 21"),
+        pytest.param("H17 DAS", "A 6 A T T T 4", [2], id="21 after a split wins even money"),
+        pytest.param("H17 DAS", "A 6 A T T T 5", [0], id="21 after a split pushes"),
+        pytest.param("H17 DAS", "8 7 8 T 3 9 2 8", [4], id="a split hand is played out first"),
+        pytest.param("H17 DAS", "8 T 8 9 5 T 6 T", [-2], id="no draw when all hands bust"),
+        pytest.param("H17 DAS", "8 6 8 T 8 8 8 T T T T", [4], id="resplit to four hands"),
+        pytest.param("H17 DAS", "A 6 A T A 5 2", [-2], id="split aces take one card"),
+        pytest.param("H17 DAS RSA", "A 6 A T A 9 9 9 2", [3], id="aces resplit"),
+        pytest.param("H17 DAS", "A 8 2 T A A A T A", [-1], id="several aces"),
+        pytest.param("S17 DAS", "T A 8 6", [1], id="dealer stands on soft 17"),
+        pytest.param("H17 DAS", "T A 8 6 A", [0], id="dealer hits soft 17"),
+        pytest.param("H17 DAS", "T A 8 6 T", [1], id="soft 17 turns hard"),
+        pytest.param("H17 DAS LS", "T T 6 A", [-1], id="late surrender comes too late"),
+        pytest.param("H17 DAS ES", "T T 6 A", [-0.5], id="early surrender"),
+        pytest.param("H17 DAS LS ENHC", "T T 6 A", [-1], id="late surrender, no hole card"),
+        pytest.param("H17 DAS LS ENHC", "T T 6 5", [-0.5], id="one card against a surrender"),
+        pytest.param("H17 DAS ENHC", "A T A 9 9 A", [-2], id="a natural takes both split bets"),
+    ],
+)
+def test_scripted_round(rules, cards, wins, plain):
+    assert one_round(rules, cards, plain=plain) == wins
+
+
+def twin_wins(rules, columns, decide, rounds=math.inf):
+    """What the twin makes of the same cards, by the card at which each round began."""
+    wins = collections.defaultdict(list)
+    for column in columns:
+        cards = collections.deque(column.tolist())
+        for _ in itertools.count() if rounds == math.inf else range(rounds):
+            start = len(column) - len(cards)
+            if rules.cut_card and start >= rules.cut_card:
+                break
+            wins[start] += twin.deal_round(cards.popleft, rules, decide)
+    return wins
+
+
+@ENGINES
+@pytest.mark.parametrize("seed", range(16))
+def test_the_same_cards_give_the_twin_the_same_wins(seed, plain):
+    random = Random(seed)
+    players, cut_card = random.choice([1, 1, 1, 2, 7]), random.choice([0, 70])
+    rules = random_rules(random, decks=6, players=players, cut_card=cut_card)
+    chart = random_chart(random)
+    job = job_for(rules, chart, plain)
+    shoes, tally = play(job, seed=seed)
+    columns = shoes.cards[: shoes.dealt[0]].T + 1
+    expected = twin_wins(rules, columns, twin.by_chart(chart, rules), job.rounds_a_shoe)
+    assert wins_of(tally, rules) == collections.Counter(itertools.chain(*expected.values()))
+
+
+@ENGINES
+def test_rounds_are_summed_by_the_card_at_which_they_begin(plain):
+    rules = Rules(cut_card=40, surrender="late")
+    shoes, tally = play(job_for(rules, Attention.TOTAL, plain, by_start=True))
+    decide = twin.by_chart(bjnb.basic_strategy(rules), rules)
+    expected = twin_wins(rules, shoes.cards[: shoes.dealt[0]].T + 1, decide)
+    for start, (rounds, half_bets, naturals) in enumerate(tally.sums.sum(axis=1)):
+        assert rounds == len(expected[start])
+        assert half_bets / 2 + 1.5 * naturals == sum(expected[start])
+
+
+@functools.cache
+def by_level(rules, level):
+    """A player who asks the hand calculator, about the shoe less the cards that the level sees."""
+
+    @functools.cache
+    def values(cards, up, gone):
+        found = bjnb.analyze_hand(cards, up, rules, min(level, 4), shoe=rules.shoe(removed=gone))
+        return {LETTER[action.name]: value for action, value in found.values.items()}
+
+    def decide(cards, up, letters, others=()):
+        gone = []
+        if others and level >= 5:
+            pair, firsts, seconds = others
+            gone = [pair] * (firsts + seconds.count(pair))
+            gone += [card for card in seconds[:3] if card != pair and level == 6]
+        return max(letters, key=values(cards, up, tuple(gone)).get)
+
+    return decide
+
+
+@pytest.mark.parametrize(
+    ("cards", "wins"),
+    [
+        pytest.param("6 2 6 5 A T 2 4 7 T", [1, 3, 3], id="sixes"),
+        pytest.param("2 3 2 T T T 5 5 T", [0, 0, -2], id="twos"),
+        pytest.param("8 T 8 7 9 8 8 2 9 T T", [3, 4, 3], id="eights"),
+    ],
+)
+def test_levels_5_and_6_are_not_dealt_as_level_4(cards, wins):
+    found = [one_round("1D H17 DAS", cards, Attention(level)) for level in (4, 5, 6)]
+    assert found == [[win] for win in wins]
+
+
+@pytest.mark.parametrize("level", [4, 5, 6])
+def test_each_level_is_dealt_as_the_hand_calculator_plays_it(level):
+    rules, random = Rules(decks=1, cut_card=1), Random(level)
+    columns = []
+    for _ in range(LANES):  # Pairs that are split, with more of their rank near the top.
+        pair, up = random.choice([(2, 3), (3, 7), (6, 2), (7, 8), (8, 10), (9, 2)])
+        rest = [c for c, n in enumerate(rules.shoe(removed=[pair, pair, up]), 1) for _ in range(n)]
+        rest.sort(key=lambda card: random.random() * (0.3 if card == pair else 1))
+        columns.append([pair, up, pair, *rest])
+    columns = np.array(columns)
+    shoes, tally = play(job_for(rules, Attention(level)), columns.T)
+    for lane, column in enumerate(columns):
+        cards = collections.deque(column.tolist())
+        (win,) = twin.deal_round(cards.popleft, rules, by_level(rules, level))
+        _, half_bets, _ = tally.sums[0, lane]
+        assert (half_bets / 2, shoes.lanes[kernels.START + lane]) == (win, 52 - len(cards))
+
+
+@ENGINES
+def test_an_empty_shoe_is_refilled_from_its_discards(plain):
+    # Twelve rounds of 20 against 17, then 2,3 against a 4 with a 5 in the hole and no card left.
+    rules, cards = Rules(decks=1, cut_card=52), [10, 10, 10, 7] * 12 + [2, 4, 3, 5]
+    shoes, tally = play(job_for(rules, Attention.TOTAL, plain), np.tile(np.c_[cards], LANES))
+    assert tally.outcomes.sum() == 13 * LANES
+    # The player's 5 takes one card and stands; the dealer's 9 takes one, or two after a 7.
+    refills = shoes.cards[52:54] + 1
+    assert set(refills.ravel()) == {7, 10}
+    assert abs((refills == 7).mean() - 1 / 4) < 4 * math.sqrt(3 / 16 / refills.size)
+    assert (shoes.lanes[kernels.START :][:LANES] == 54 + (refills[1] == 7)).all()
+
+
+def test_discards_are_dealt_once_each_and_then_a_new_shoe():
+    rules = Rules(decks=1, cut_card=9, players=2)
+    job = job_for(rules, random_chart(Random(0)))._replace(shoe=Shoe((1,) * 10))
+    first_round = [1, 2, 10, 3, 4, 1]  # Ends at the peek.
+    shoes, _ = play(job, np.tile(np.c_[[*first_round, 2, 2, 2, 2]], LANES))
+    for lane in range(LANES):
+        refills = shoes.cards[10 : 10 + shoes.lanes[kernels.REFILLED + lane], lane] + 1
+        assert collections.Counter(refills[:6].tolist()) <= collections.Counter(first_round)
+    assert shoes.lanes[kernels.REFILLED :][:LANES].max() > 6
+
+
+def dealt_shoes(shoe, rows, blocks):
+    """Cards[row, shoe] straight from the dealing kernels."""
+    shoes = new_shoes(job_for(Rules(), Attention.TOTAL)._replace(shoe=shoe), 7, 0)
+    found = []
+    for _ in range(blocks):
+        shoes.dealt[0] = 0
+        kernels._supply(shoes, np.uint16(0), rows)
+        found.append(shoes.cards[:rows].copy())
+    return np.hstack(found)
+
+
+def assert_uniform(counts, expected):
+    """Pearson's statistic lies within four and a half standard deviations of its mean."""
+    statistic, freedom = ((counts - expected) ** 2 / expected).sum(), counts.size - 1
+    assert abs(statistic - freedom) < 4.5 * math.sqrt(2 * freedom)
+
+
+def test_every_order_of_a_small_shoe_is_as_likely():
+    cards = dealt_shoes(Shoe((1, 0, 1, 0, 1, 0, 1, 0, 1, 1)), 6, 1000)
+    _, counts = np.unique(10 ** np.arange(6) @ cards, return_counts=True)
+    assert len(counts) == 720
+    assert_uniform(counts, counts.mean())
+
+
+@pytest.mark.parametrize("decks", [1, 1000])
+def test_a_shoe_deals_each_of_its_cards_once(decks):
+    shoe = as_shoe(Rules(decks=decks))
+    for column in dealt_shoes(shoe, shoe.size, 1).T[::37]:
+        assert tuple(np.bincount(column)) == shoe.counts
+
+
+@pytest.mark.parametrize("decks", [6, 1000, math.inf])
+@pytest.mark.parametrize("apart", [1, 2, 4])
+def test_lanes_that_share_a_random_word_are_independent(decks, apart):
+    cards = dealt_shoes(as_shoe(Rules(decks=decks)), 2, 1000).reshape(2, -1, 8)
+    pairs = 10 * cards[:, :, 0] + cards[:, :, apart]
+    chances = np.array([1] * 9 + [4]) / 13
+    assert_uniform(np.bincount(pairs.ravel()), np.outer(chances, chances).ravel() * pairs.size)
+
+
+def test_picks_are_exactly_uniform():
+    # Of all the 32-bit half words, as many must be kept for one pair of picks as for another.
+    size = 40_000
+    unfair = 2**32 % size**2
+    for pair in (0, 1, 12_345_678, size**2 - 1):
+        words = range(-(-pair * 2**32 // size**2), -(-(pair + 1) * 2**32 // size**2))
+        tried = [kernels._four_picks(*np.uint64([w << 32 | w, size, unfair])) for w in words]
+        kept = [picks for picks, rejected in tried if not rejected]
+        assert len(kept) == 2**32 // size**2
+        assert {tuple(np.uint64([picks]).view(np.uint16)) for picks in kept} == {
+            divmod(pair, size) * 2
+        }
+
+
+def test_the_generator_is_numpys_sfc64():
+    streams, reference = np.zeros(4 * kernels.STREAMS, np.uint64), np.random.SFC64(5)
+    streams[3 :: kernels.STREAMS] = reference.state["state"]["state"]
+    assert [kernels._random_word(streams, 3) for _ in range(100)] == reference.random_raw(
+        100
+    ).tolist()
+
+
+def test_lanes_that_are_done_wait_out_those_that_refill():
+    _, tally = play(job_for(Rules(decks=1, cut_card=52), Attention.TOTAL, by_start=True))
+    assert tally.sums[0, :, 0].sum() == LANES
+    assert 9.5 < tally.outcomes.sum() / LANES == tally.sums[..., 0].sum() / LANES < 10.5

@@ -1,0 +1,110 @@
+"""Results as text, HTML and pictures; the notebooks' helpers; and the explorer."""
+
+import dataclasses
+import io
+import pickle
+import sys
+
+import matplotlib.pyplot as plt
+import pytest
+
+import bjnb
+from bjnb import Action, Rules
+from bjnb.notebook import Table, explorer, setup
+
+RULES = Rules(surrender="late")
+NASTY = "<script>alert(1)</script> $5 \\bad{ $10"
+
+
+@pytest.fixture(autouse=True)
+def no_figures_or_style_left_behind():
+    with plt.rc_context():
+        yield
+    plt.close("all")
+
+
+@pytest.mark.parametrize(
+    ("make", "says", "has_picture"),
+    [
+        (lambda: bjnb.basic_strategy(RULES), "Rh", True),
+        (lambda: bjnb.analyze_hand("T6", 10, RULES), "-0.534676", True),
+        (lambda: bjnb.dealer_outcomes(6, RULES), "43.93%", True),
+        (lambda: bjnb.audit(bjnb.basic_strategy(Rules()), RULES), "hard 16 v 10", False),
+        (lambda: bjnb.cut_card_curve(RULES), "0.5298%", True),
+        (lambda: bjnb.simulate(RULES, rounds=1, seed=4321), "4321", True),
+        (lambda: bjnb.simulate_cut_cards(RULES, shoes=1), "312", True),
+        (
+            lambda: bjnb.simulate_hand("T6", 9, Action.SURRENDER, RULES, rounds=1),
+            "-0.500000",
+            False,
+        ),
+    ],
+)
+def test_results_are_frozen_records_that_show_well(make, says, has_picture):
+    result = make()
+    for shown in (repr(result), result._repr_html_()):
+        assert says in shown
+        assert "6D H17 DAS LS" in shown
+    assert result.rules == RULES
+    assert pickle.loads(pickle.dumps(result)) == result
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        result.rules = Rules()
+    assert hasattr(result, "plot") == has_picture
+    if has_picture:
+        assert result.plot().get_title("left")
+        _, ax = plt.subplots()
+        assert result.plot(ax) is ax
+        ax.figure.savefig(io.BytesIO(), format="png")
+
+
+def test_the_card_letters_every_cell_and_frames_the_changed_ones():
+    chart = bjnb.basic_strategy(RULES)
+    ax = chart.replace(hard={(16, 10): "S"}, pairs={(4, 5): "Ph"}).plot(against=chart)
+    codes = [
+        text for text in ax.texts if text.get_text()[0] in "HSDPR" and len(text.get_text()) < 3
+    ]
+    assert len(codes) == 380 + 9  # The cells and the key.
+    assert [text.get_text() for text in codes if text.get_weight() == "bold"] == ["S", "Ph"]
+
+
+@pytest.mark.parametrize("kind", ["png", "pdf"])
+def test_a_title_stays_text_on_a_card(kind):
+    ax = bjnb.basic_strategy(RULES).plot(title=NASTY)
+    ax.figure.savefig(io.BytesIO(), format=kind)  # As mathematics, this title would not parse.
+    assert ax.get_title("left") == NASTY
+
+
+def test_text_stays_text_in_a_table():
+    table = Table([NASTY], [[NASTY]], title=NASTY)
+    assert "<script>" not in table._repr_html_()
+    assert table._repr_html_().count("&lt;script&gt;") == repr(table).count(NASTY) == 3
+
+
+def test_the_environment_overrides_the_effort(monkeypatch):
+    monkeypatch.delenv("BJNB_EFFORT", raising=False)
+    assert setup(effort=3) == 3
+    monkeypatch.setenv("BJNB_EFFORT", "0.5")
+    assert setup(effort=3) == 0.5
+    for text in ("lots", "0", "nan"):
+        monkeypatch.setenv("BJNB_EFFORT", text)
+        with pytest.raises(ValueError, match="BJNB_EFFORT"):
+            setup()
+
+
+def test_the_explorer_follows_its_controls():
+    pytest.importorskip("ipywidgets")
+    menus, boxes, edge, chart, hand, values = explorer(Rules(decks=3, cut_card=100)).children
+    controls = {c.description: c for c in (*menus.children, *boxes.children, *hand.children)}
+    assert f"{bjnb.house_edge(Rules(decks=3)):.3%}" in edge.value
+    controls["Dealer hits soft 17"].value = False
+    controls["Surrender"].value = "late"
+    assert f"{bjnb.house_edge('3D S17 DAS LS'):.3%}" in edge.value
+    assert "3D S17 DAS LS" in chart.value
+    assert "10,6 v 10: surrender" in values.value
+    controls["Your cards"].value = "<b>7"
+    assert "&lt;b&gt;7" in values.value
+
+
+def test_without_ipywidgets_the_explorer_is_a_fixed_table(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ipywidgets", None)
+    assert "0.530%" in repr(explorer(RULES))

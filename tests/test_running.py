@@ -1,0 +1,149 @@
+"""Threads, processes and clusters; progress bars; and stopping a run."""
+
+import concurrent.futures as futures
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import threading
+import tracemalloc
+
+import pytest
+
+import bjnb
+from bjnb import Action, Rules
+from bjnb._simulation import run
+
+RULES = Rules(decks=2, cut_card=60, surrender="late", blackjack_pays=1.2)
+
+
+def all_three(**how):
+    return (
+        bjnb.simulate(RULES, 5, rounds=3_000_000, seed=9, **how),
+        bjnb.simulate_hand("88", 10, Action.SPLIT, RULES, 6, rounds=1_000_000, seed=9, **how),
+        bjnb.simulate_cut_cards(RULES, shoes=20_000, seed=9, **how),
+    )
+
+
+@pytest.fixture(scope="module")
+def alone():
+    return all_three(workers=1)
+
+
+@pytest.mark.parametrize("workers", [None, 2, 7])
+def test_any_number_of_workers_gives_the_same_bits(alone, workers):
+    assert all_three(workers=workers) == alone
+
+
+def test_calls_from_several_threads_at_once(alone):
+    with futures.ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(lambda _: all_three(), range(4))) == [alone] * 4
+
+
+def test_a_spawned_process_pool_gives_the_same_bits_and_is_left_open(alone):
+    with futures.ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert all_three(executor=pool) == alone
+        assert pool.submit(abs, -1).result() == 1
+
+
+def test_a_dask_cluster_gives_the_same_bits_even_if_it_loses_a_worker(alone):
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    with (
+        distributed.LocalCluster(**options, dashboard_address="127.0.0.1:0") as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        executor = client.get_executor()
+        assert all_three(executor=executor) == alone
+        before = set(client.run(os.getpid).values())
+
+        class Unlucky(futures.Executor):
+            calls = 0
+
+            def submit(self, *call):
+                self.calls += 1
+                if self.calls == 12:  # By now some chunks are done and others are running.
+                    os.kill(min(before), getattr(signal, "SIGKILL", signal.SIGTERM))
+                return executor.submit(*call)
+
+        found = bjnb.simulate(RULES, rounds=10**8, seed=2, executor=Unlucky(), workers=3)
+        assert found == bjnb.simulate(RULES, rounds=10**8, seed=2)
+        assert min(before) not in client.run(os.getpid, on_error="ignore").values()
+
+
+class Stalled(futures.Executor):
+    """Fails its first chunk, and never finishes another."""
+
+    def __init__(self):
+        self.futures = []
+
+    def submit(self, *call):
+        self.futures.append(futures.Future())
+        if len(self.futures) == 1:
+            self.futures[0].set_exception(OSError("lost"))
+        return self.futures[-1]
+
+
+@pytest.mark.parametrize(("workers", "in_flight"), [(None, 256), (5, 10)])
+def test_chunks_in_flight_are_bounded_and_withdrawn_on_failure(workers, in_flight):
+    executor = Stalled()
+    with pytest.raises(OSError, match="lost"):
+        bjnb.simulate(RULES, rounds=10**12, executor=executor, workers=workers)
+    assert len(executor.futures) == in_flight
+    assert all(future.cancelled() for future in executor.futures[1:])
+
+
+def test_memory_does_not_grow_with_the_rounds():
+    def peak(rounds):
+        tracemalloc.start()
+        bjnb.simulate(RULES, rounds=rounds, workers=1, progress=False)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    peak(10**6)
+    assert peak(10**8) < 1.2 * peak(10**6)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("workers", [1, 2])
+def test_ctrl_c_stops_a_run_that_would_last_for_hours(workers):
+    code = (
+        "import signal, bjnb; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        f"bjnb.simulate(bjnb.Rules(), rounds=10**13, workers={workers})"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE) as process:
+        watchdog = threading.Timer(300, process.kill)
+        watchdog.start()
+        assert process.stderr.read(1)  # The bar, which appears by itself.
+        process.send_signal(signal.SIGINT)
+        said = process.communicate()[1]
+        watchdog.cancel()
+    assert b"rounds/s" in said
+    assert b"KeyboardInterrupt" in said
+
+
+@pytest.mark.parametrize(("progress", "shown"), [(None, False), (False, False), (True, True)])
+def test_a_short_run_shows_a_bar_only_if_asked(capsys, progress, shown):
+    bjnb.simulate(RULES, rounds=1000, progress=progress)
+    assert bool(capsys.readouterr().err) == shown
+
+
+@pytest.mark.parametrize(
+    ("files", "workers"),
+    [
+        ({"cpu.max": "100000 100000"}, 1),
+        ({"cpu.max": "50000 100000"}, 1),
+        ({"cpu.max": "max 100000"}, 64),
+        ({"cpu/cpu.cfs_quota_us": "300000", "cpu/cpu.cfs_period_us": "100000"}, 3),
+        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 64),
+        ({}, 64),
+    ],
+)
+def test_default_workers_respect_a_containers_quota(tmp_path, monkeypatch, files, workers):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text + "\n")
+    assert run.default_workers(tmp_path) == workers

@@ -1,0 +1,214 @@
+"""The exact solver against a brute-force twin, and against what must be true of any rules."""
+
+import itertools
+import math
+from random import Random
+
+import pytest
+import twin
+from samples import by_letter, random_chart, random_rules
+
+import bjnb
+from bjnb import Action, Attention, Rules
+
+# Few ranks keep the twin quick. Each shoe has soft hands, naturals, doubles and resplits.
+SMALL_SHOES = [
+    (2, 0, 0, 0, 0, 0, 0, 5, 3, 7),
+    (4, 0, 0, 0, 0, 4, 0, 0, 5, 7),
+    (1, 0, 0, 4, 0, 0, 4, 0, 0, 10),
+    (3, 0, 0, 0, 4, 0, 0, 3, 0, 9),
+]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_level_4_equals_brute_force(seed):
+    random = Random(seed)
+    rules = random_rules(random, max_hands=random.choice([1, 2, 3]))
+    shoe = SMALL_SHOES[seed % 4]
+    expected = twin.BruteForce(rules, shoe, 4).house_edge()
+    assert bjnb.house_edge(rules, Attention.HAND, shoe=shoe) == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_chart_equals_brute_force(seed):
+    random = Random(seed)
+    rules, chart = random_rules(random, max_hands=random.choice([1, 2, 3])), random_chart(random)
+    shoe = SMALL_SHOES[seed % 4]
+    expected = twin.BruteForce(rules, shoe, chart).house_edge()
+    assert bjnb.house_edge(rules, chart, shoe=shoe) == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_hand_values_equal_brute_force(seed):
+    rules, shoe = random_rules(Random(seed), max_hands=2), SMALL_SHOES[1]
+    brute = twin.BruteForce(rules, shoe, 4)
+    for cards, up in itertools.product([(1, 10), (1, 1), (6, 6), (10, 6), (1, 6, 9)], [1, 6, 10]):
+        found = by_letter(bjnb.analyze_hand(cards, up, rules, shoe=shoe))
+        assert found == pytest.approx(brute.values(cards, up), abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("rules", "shoe", "pair", "up"),
+    [
+        (Rules(), (0, 0, 0, 0, 6, 7, 0, 0, 0, 6), 6, 10),
+        (Rules(peek=False), (2, 0, 0, 0, 0, 0, 6, 0, 3, 7), 7, 10),
+        (Rules(max_hands=5), (0, 0, 0, 0, 0, 8, 6, 0, 0, 6), 7, 10),
+        (Rules(max_hands=math.inf), (1, 0, 0, 0, 0, 7, 5, 0, 0, 7), 7, 10),
+    ],
+)
+def test_resplits_equal_brute_force_at_levels_4_to_6(rules, shoe, pair, up):
+    found = [
+        bjnb.analyze_hand([pair, pair], up, rules, level, shoe=shoe).values[Action.SPLIT]
+        for level in (4, 5, 6)
+    ]
+    expected = [
+        twin.BruteForce(rules, shoe, level).values((pair, pair), up)["P"] for level in (4, 5, 6)
+    ]
+    assert found == pytest.approx(expected, abs=1e-12)
+    assert found[2] != pytest.approx(found[0], abs=1e-6)
+
+
+@pytest.mark.parametrize("hit_soft17", [False, True])
+@pytest.mark.parametrize("up", range(1, 11))
+def test_dealer_outcomes_equal_brute_force(up, hit_soft17):
+    rules, shoe = Rules(hit_soft17=hit_soft17), (5, 3, 2, 1, 2, 3, 1, 1, 2, 6)
+    expected = dict.fromkeys([17, 18, 19, 20, 21, "natural", "bust"], 0)
+
+    def walk(cards, rest, chance):
+        if twin.dealer_hits(cards, rules):
+            for card, p, after in twin.draws(rest):
+                walk([*cards, card], after, chance * p)
+        elif twin.is_natural(cards):
+            expected["natural"] += chance
+        else:
+            expected[twin.total(cards) if twin.total(cards) <= 21 else "bust"] += chance
+
+    walk([up], twin.less(shoe, [up]), 1)
+    found = bjnb.dealer_outcomes(up, rules, shoe=shoe)
+    assert {**found.totals, "natural": found.natural, "bust": found.bust} == pytest.approx(
+        expected, abs=1e-13
+    )
+    peeked = found.after_peek()
+    assert peeked.natural == 0
+    assert peeked.bust == pytest.approx(expected["bust"] / (1 - expected["natural"]))
+    assert sum(peeked.totals.values()) + peeked.bust == pytest.approx(1)
+
+
+def test_level_2_takes_the_best_first_action_and_then_follows_the_chart():
+    rules = Rules(decks=1, max_hands=1, surrender="late")
+    chart, counts, value = bjnb.basic_strategy(rules), rules.shoe(), 0
+    for up, p, shoe in twin.draws(counts):
+        for a, q, rest in twin.draws(shoe):
+            for b, r, _ in twin.draws(rest):
+                natural = bjnb.dealer_outcomes(up, rules, shoe=twin.less(counts, [a, b])).natural
+                best = max(bjnb.analyze_hand([a, b], up, rules, chart).values.values())
+                value += (
+                    p * q * r * ((1 - natural) * best - natural * (not twin.is_natural([a, b])))
+                )
+    assert bjnb.house_edge(rules, Attention.FIRST_CARDS) == pytest.approx(-value, abs=1e-13)
+
+
+@pytest.mark.parametrize("decks", [1, 6])
+def test_more_attention_never_raises_the_edge(decks):
+    edges = [bjnb.house_edge(Rules(decks=decks), level) for level in Attention]
+    assert all(later <= earlier + 1e-15 for earlier, later in itertools.pairwise(edges))
+    assert edges[5] < edges[4] < edges[3] < edges[2] < edges[1]
+
+
+def test_attention_makes_no_difference_with_infinite_decks():
+    edges = [bjnb.house_edge(Rules(decks=math.inf), level) for level in Attention]
+    assert edges == pytest.approx([edges[0]] * 6, abs=1e-14)
+
+
+def test_one_deck_levels_match_the_blackjack_notebook():
+    theirs = [0.013, -0.005, -0.026, -0.029, -0.030, -0.030]  # Percent, from hhoppe/blackjack.
+    ours = [100 * bjnb.house_edge("1D H17 DAS LS", level) for level in Attention]
+    assert ours == pytest.approx(theirs, abs=0.001)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_invariants_of_random_rules(seed):
+    rules = random_rules(Random(seed))
+    edge, hand = bjnb.house_edge(rules), bjnb.house_edge(rules, Attention.HAND)
+    assert bjnb.house_edge(rules, bjnb.basic_strategy(rules)) == pytest.approx(edge, abs=1e-14)
+    assert bjnb.house_edge(rules.replace(players=5)) == edge
+    assert hand <= edge + 1e-14
+    kinder = [{"surrender": "early"}, {"peek": True}, {"blackjack_pays": 2}, {"double_on": "any"}]
+    for change in kinder:
+        assert bjnb.house_edge(rules.replace(**change), Attention.HAND) <= hand + 1e-14
+    if rules.decks < math.inf:
+        assert bjnb.house_edge(rules.replace(decks=3), shoe=rules.shoe()) == edge
+
+
+def test_many_decks_approach_infinite_decks():
+    limit = bjnb.house_edge(Rules(decks=math.inf))
+    gaps = [decks * (limit - bjnb.house_edge(Rules(decks=decks))) for decks in (500, 1000)]
+    assert gaps[0] == pytest.approx(gaps[1], rel=1e-3)  # The gap falls as 1 / decks.
+
+
+@pytest.mark.parametrize("decks", [2, 1000, math.inf])
+@pytest.mark.parametrize("level", [4, 5])
+def test_unlimited_resplitting_is_the_limit_of_many_hands(decks, level):
+    def split(cards, hands):
+        rules = Rules(decks=decks, max_hands=hands)
+        return bjnb.analyze_hand(cards, 6, rules, level).values[Action.SPLIT]
+
+    assert split("88", math.inf) == pytest.approx(split("88", 20), abs=1e-7)
+    assert split("TT", math.inf) == pytest.approx(split("TT", 20), abs=2e-3)
+
+
+def test_unlimited_tens_have_a_closed_form_with_infinite_decks():
+    rules = Rules(decks=math.inf, max_hands=math.inf)
+    hands = [[10, card] for card in range(2, 10)] + [[10, 5, 6]]  # A split 10,A is a plain 21.
+    others = sum(max(bjnb.analyze_hand(cards, 6, rules).values.values()) for cards in hands)
+    split = bjnb.analyze_hand("TT", 6, rules).values[Action.SPLIT]
+    assert split == pytest.approx(2 * (others / 13) / (1 - 2 * 4 / 13), abs=1e-10)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_odd_shoes_give_a_finite_answer_or_say_they_are_too_small(seed):
+    random = Random(seed)
+    shoe = [random.choice([0, 0, 1, 2, 5, 30]) for _ in range(10)]
+    rules, level = random_rules(random), random.choice([1, 2, 3, 4, 5])
+    try:
+        assert -2 <= bjnb.house_edge(rules, level, shoe=shoe) <= 1
+        assert len(bjnb.basic_strategy(rules, shoe=shoe).hard) == 180
+    except ValueError as error:
+        assert "too small" in str(error) or "never end" in str(error)
+
+
+def test_a_shoe_of_tens_always_pushes():
+    assert bjnb.house_edge(Rules(), shoe={"K": 30, 10: 10}) == pytest.approx(0, abs=1e-15)
+
+
+def test_ties_go_to_the_first_action():
+    analysis = bjnb.analyze_hand([10, 2], 10, Rules(), shoe={10: 20, 2: 1})
+    assert analysis.values[Action.STAND] == pytest.approx(analysis.values[Action.HIT])
+    assert analysis.best is Action.STAND
+
+
+def test_effects_of_removal_hold_a_chart_but_solve_a_level_again():
+    rules = Rules(decks=1)
+    chart, shoe = bjnb.basic_strategy(rules), rules.shoe(removed="5")
+    fixed, solved = (bjnb.effects_of_removal(rules, s) for s in (chart, Attention.TOTAL))
+    assert fixed[5] == bjnb.house_edge(rules) - bjnb.house_edge(rules, chart, shoe=shoe)
+    assert solved[5] == bjnb.house_edge(rules) - bjnb.house_edge(rules, shoe=shoe) > fixed[5]
+    # Removing a card unseen changes nothing for a fixed strategy.
+    assert sum(fixed.values()) + 3 * fixed[10] == pytest.approx(0, abs=1e-14)
+    assert set(bjnb.effects_of_removal(Rules(decks=math.inf)).values()) == {0}
+    assert 5 not in bjnb.effects_of_removal(rules, shoe=rules.shoe(removed="5555"))
+
+
+def test_audit_prices_each_departure():
+    rules = Rules(cut_card=234)
+    fresh, basic = rules.replace(cut_card=0), bjnb.basic_strategy(rules)
+    mine = basic.replace(hard={(16, 10): "S", (15, 10): "Rh"}, pairs={(10, 6): "P"})
+    found = bjnb.audit(mine, rules)
+    assert found.cost == pytest.approx(bjnb.house_edge(fresh, mine) - bjnb.house_edge(fresh))
+    assert [d[:3] for d in found.departures] == [
+        (("pairs", 10, 6), "P", "S"),
+        (("hard", 16, 10), "S", "H"),
+    ]
+    assert sum(d.cost for d in found.departures) == pytest.approx(found.cost, abs=1e-15)
+    assert bjnb.audit(basic, rules).cost == 0
+    assert bjnb.audit(basic, rules).departures == ()
