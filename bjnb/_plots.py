@@ -43,14 +43,13 @@ def _hand(result: HandAnalysis, ax: Axes) -> None:
     """A bar for each action, the best on top."""
     ranked = sorted(result.values, key=result.values.__getitem__)
     colours = [_MARKED if action is result.best else _PLAIN for action in ranked]
-    bars = ax.barh([*map(str, ranked)], [result.values[a] for a in ranked], 0.6, color=colours)
-    ax.bar_label(bars, fmt="{:+.4f}", padding=3)
+    labels = [f"{action}  {result.values[action]:+.4f}" for action in ranked]
+    ax.barh(labels, [result.values[action] for action in ranked], 0.6, color=colours)
     ax.axvline(0, color="black", linewidth=0.8)
     ax.yaxis.grid(False)
-    ax.use_sticky_edges = False
     hand = f"{hand_name(result.cards)} v {card_name(result.upcard)}"
-    title = f"{hand}: {result.best} is best, by {result.margin:.4f}"
-    ax.set(title=title, xlabel="value (initial bets)", xmargin=0.15)
+    title = f"{hand}: {result.best}, by {result.margin:.4f}"
+    ax.set(title=title, xlabel="value (initial bets)")
 
 
 @_draw.register

@@ -5,6 +5,8 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
+_FIGURES = re.compile(r"(?:[-+\d.,%/ ±]|(?<=\d)e|to|and)*")
+
 
 @dataclasses.dataclass(frozen=True, init=False, repr=False)
 class Table:
@@ -32,9 +34,9 @@ class Table:
                 raise ValueError(f"the row {row} needs {len(self.headings)} cells, one per heading")
 
     def _numeric(self) -> list[bool]:
-        """For each column, whether all its filled cells begin as numbers do."""
+        """For each column, whether it holds only numbers and ranges of them."""
         return [
-            all(re.match(r"[-+]?\d|$", row[column]) for row in self.rows)
+            all(re.fullmatch(_FIGURES, row[column]) for row in self.rows)
             for column in range(len(self.headings))
         ]
 

@@ -24,7 +24,8 @@ import importlib.util
 import subprocess
 import sys
 
-SOURCE = ""  # Where to install bjnb from if it is missing, as on Colab and Kaggle.
+# Where to install bjnb from if it is missing, as on Colab, or on Kaggle with Internet switched on.
+SOURCE = ""
 if not importlib.util.find_spec("bjnb"):
     if not SOURCE:
         raise ImportError('bjnb is missing: set SOURCE above to "git+" and its repository\'s URL.')

@@ -1,0 +1,31 @@
+name: test
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - python: "3.10"
+            pins: numpy==2.0.* numba==0.60.*
+          - python: "3.14"
+            pins: ""
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - name: Choose the versions
+        env:
+          PINS: ${{ matrix.pins }}
+        run: |
+          tr ' ' '\n' <<< "$PINS" > "$RUNNER_TEMP/pins.txt"
+          echo "PIP_CONSTRAINT=$RUNNER_TEMP/pins.txt" >> "$GITHUB_ENV"
+      - run: python run.py test

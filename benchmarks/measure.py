@@ -1,0 +1,153 @@
+"""Print the figures of docs/performance.md. Usage: python run.py benchmark
+
+Machines are noisy, so the jobs of a group take turns, and each reports its median.
+"""
+
+import functools
+import itertools
+import os
+import platform
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+
+import baseline
+import numba
+import numpy as np
+
+import bjnb
+import bjnb.classroom
+from bjnb import Rules
+from bjnb.notebook import Table
+
+SIX = Rules(surrender="late", cut_card=234)
+ONE = Rules(surrender="late", cut_card=26, decks=1)
+FIRST_USE = "import bjnb; r = bjnb.Rules(); bjnb.basic_strategy(r); bjnb.house_edge(r)"
+HOT_LOOPS = """
+import re, bjnb
+from bjnb._cut_card import circuit
+from bjnb._exact import kernels as exact
+from bjnb._simulation import kernels as sim
+bjnb.simulate_cut_cards(bjnb.Rules(), shoes=1)
+bjnb.cut_card_curve(bjnb.Rules())
+hot = exact._dealer_sums, circuit._evaluate, sim._pick_row, sim._take_cards, sim._end_rounds
+for kernel in hot:
+    code = kernel.inspect_llvm(kernel.signatures[0])
+    kinds = set(re.findall(r"= (?:f?add|f?mul|sub) [a-z ]*<(\\d+ x \\w+)>", code))
+    print(kernel.__name__, ", ".join(sorted(kinds)) or "NOT VECTORISED", sep=":")
+"""
+SWEEP = (
+    "for n in range({}): bjnb.house_edge(bjnb.Rules(), 4,"
+    " shoe=[24 - n % 10, 24 - n // 10 % 10, 24 - n // 100, *[24] * 6, 96])"
+)
+MEMORY = {
+    "100 different shoes": SWEEP.format(100),
+    "1,000 different shoes": SWEEP.format(1000),
+    "100 million rounds": "bjnb.simulate(bjnb.Rules(), rounds=10**8, progress=False)",
+    "1,000 million rounds": "bjnb.simulate(bjnb.Rules(), rounds=10**9, progress=False)",
+    "one-deck cut-card curve": "bjnb.cut_card_curve(bjnb.Rules(decks=1))",
+    "six-deck edge at level 6": "bjnb.house_edge(bjnb.Rules(), 6)",
+}
+
+
+def medians(jobs: dict[str, Callable[[int], object]], turns: int = 5) -> dict[str, float]:
+    """Each job's median seconds. A job is told its turn, and turn 0 only warms it up."""
+    seconds: dict[str, list[float]] = {name: [] for name in jobs}
+    for turn, (name, job) in itertools.product(range(turns + 1), jobs.items()):
+        start = time.perf_counter()
+        job(turn)
+        seconds[name].append(time.perf_counter() - start)
+    return {name: statistics.median(times[1:]) for name, times in seconds.items()}
+
+
+def python(code: str, **variables: str) -> str:
+    """What this code prints in a new process."""
+    command = [sys.executable, "-c", code]
+    return subprocess.check_output(command, env=os.environ | variables, text=True)
+
+
+def simulator() -> Table:
+    """Rounds a second, beside the baseline."""
+    rounds = 10**8
+
+    def ours(rules: Rules, level: int = 1, workers: int = 1) -> Callable[[int], object]:
+        how = {"rounds": rounds, "workers": workers, "progress": False}
+        return lambda seed: bjnb.simulate(rules, level, seed=seed, **how)
+
+    plain = {
+        "baseline, six decks": functools.partial(baseline.house_edge, SIX, rounds // 5),
+        "baseline, one deck": functools.partial(baseline.house_edge, ONE, rounds // 5),
+    }
+    for rules, job in zip([SIX, ONE], plain.values(), strict=True):  # It plays the same game.
+        assert abs(job(0) - bjnb.house_edge(rules)) < 4 * 1.15 / (rounds // 5) ** 0.5
+    jobs = {
+        "six decks, cut at 234": ours(SIX),
+        "  on two cores": ours(SIX, workers=2),
+        "  fresh shoe": ours(SIX.replace(cut_card=0)),
+        "  level 4": ours(SIX, level=4),
+        "  no hole card": ours(SIX.replace(peek=False)),
+        "  seven players": ours(SIX.replace(players=7)),
+        "one deck, cut at 26": ours(ONE),
+    }
+    found = medians(jobs | plain)
+    rates = {name: rounds / (5 if name in plain else 1) / found[name] for name in found}
+    headline = next(iter(rates.values()))
+    rows = [[name, f"{rate / 1e6:.0f}", f"{rate / headline:.2f}"] for name, rate in rates.items()]
+    return Table(["simulation", "million rounds/s", "against the first"], rows)
+
+
+def solver() -> Table:
+    """Seconds for exact answers. Each turn has a shoe or rules of its own, so no cache helps."""
+
+    def edge(level: int) -> Callable[[int], object]:
+        rules = SIX.replace(cut_card=0)
+        return lambda turn: bjnb.house_edge(rules, level, shoe=rules.shoe(removed=[turn + 1]))
+
+    def curve(rules: Rules) -> Callable[[int], object]:
+        return lambda turn: bjnb.cut_card_curve(rules.replace(blackjack_pays=1.5 + turn / 100))
+
+    jobs = {f"six-deck edge, level {level}": edge(level) for level in range(1, 7)}
+    jobs |= {"six-deck cut-card curve": curve(SIX), "one-deck cut-card curve": curve(ONE)}
+    jobs["10 million poker hands"] = lambda turn: bjnb.classroom.simulate_poker(10**7, seed=turn)
+    return Table(["one core", "seconds"], [[name, f"{s:.3f}"] for name, s in medians(jobs).items()])
+
+
+def start_up(cache: str) -> Table:
+    """Seconds in a new process."""
+    jobs = {
+        "import bjnb": lambda _: python("import bjnb"),
+        "first chart and edge, compiling": lambda turn: python(
+            FIRST_USE, NUMBA_CACHE_DIR=f"{cache}/{turn}"
+        ),
+        "first chart and edge, compiled": lambda _: python(FIRST_USE, NUMBA_CACHE_DIR=f"{cache}/0"),
+    }
+    return Table(["new process", "seconds"], [[n, f"{s:.2f}"] for n, s in medians(jobs, 3).items()])
+
+
+def memory() -> Table:
+    """The peak resident size of a new process, where the system reports it in /proc."""
+    peak = "print(next(l.split()[1] for l in open('/proc/self/status') if 'VmHWM' in l))"
+    jobs = MEMORY if os.path.exists("/proc/self/status") else {}
+    rows = [
+        [name, int(python(f"import bjnb\n{code}\n{peak}")) // 1024] for name, code in jobs.items()
+    ]
+    return Table(["job", "peak MB"], rows)
+
+
+def vectors(cache: str) -> Table:
+    """The vector types that the hot loops are compiled to."""
+    lines = python(HOT_LOOPS, NUMBA_CACHE_DIR=f"{cache}/vectors").splitlines()
+    return Table(["kernel", "vector arithmetic"], [line.split(":") for line in lines])
+
+
+if __name__ == "__main__":
+    versions = (
+        f"Python {platform.python_version()}, NumPy {np.__version__}, numba {numba.__version__}"
+    )
+    print(f"{platform.machine()}, {os.cpu_count()} processors, {versions}")
+    with tempfile.TemporaryDirectory() as folder:
+        for table in (simulator, solver, lambda: start_up(folder), memory, lambda: vectors(folder)):
+            print(f"\n{table()}", flush=True)

@@ -1,0 +1,17 @@
+# For Binder, and for: conda env create --file environment.yml
+name: bjnb
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - numpy>=2.0
+  - numba>=0.60
+  - matplotlib-base
+  - tqdm
+  - jupyterlab
+  - jupytext
+  - ipywidgets
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,265 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 5. The house edge
+#
+# Two blackjack tables stand side by side, with slightly different signs. Which is cheaper to play,
+# and by how much?
+#
+# The **house edge** answers that. It is what a player loses on average in a round, as a share of
+# the first bet; a negative edge favours the player. A **point** is one percentage point of it. We
+# start from a common table: six decks, the dealer hits soft 17 (H17), doubling on any two cards and
+# after a split (DAS), splitting to four hands, no surrender, and 3 to 2 for a natural. The player
+# follows basic strategy, and the shoe is fresh every round. The notebook runs in about twenty
+# seconds.
+
+# %% tags=["setup"]
+import importlib.util
+import subprocess
+import sys
+
+# Where to install bjnb from if it is missing, as on Colab, or on Kaggle with Internet switched on.
+SOURCE = ""
+if not importlib.util.find_spec("bjnb"):
+    if not SOURCE:
+        raise ImportError('bjnb is missing: set SOURCE above to "git+" and its repository\'s URL.')
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", SOURCE], check=True)
+
+import itertools
+import math
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+import bjnb
+from bjnb import Rules
+from bjnb.notebook import Table, published, setup
+
+EFFORT = setup(effort=1)  # Four times the effort halves each simulation's error.
+
+# %%
+rules = Rules()
+edge = bjnb.house_edge(rules)
+print(f"{rules}: {edge:.4%}")
+
+# %% [markdown]
+# For every 100 units bet, the player loses about 0.62. This figure is no estimate. It is the
+# average of the values of all the possible deals, each weighted by its chance, and we can rebuild
+# one part of it by hand: the extra half unit that a natural wins.
+
+# %%
+natural = 2 * (24 / 312) * (96 / 311)  # An ace and a ten, in either order.
+dealer_too = 2 * (23 / 310) * (95 / 309)
+bonus = 0.5 * natural * (1 - dealer_too)
+assert math.isclose(bjnb.house_edge(rules.replace(blackjack_pays=1)) - edge, bonus)
+print(
+    f"Naturals come in {natural:.2%} of rounds, and their bonus is worth {100 * bonus:.2f} points"
+)
+
+# %% [markdown]
+# The solver agrees. That one bonus is worth several times the whole edge, so a table that trims it
+# is a far worse table.
+#
+# ## The number of decks
+
+# %%
+decks = np.array([1, 2, 3, 4, 5, 6, 8, math.inf])
+_, ax = plt.subplots()
+for hits, label in [(True, "dealer hits soft 17"), (False, "dealer stands on soft 17")]:
+    edges = [100 * bjnb.house_edge(rules.replace(decks=n, hit_soft17=hits)) for n in decks]
+    ax.plot(-1 / decks, edges, "o-" if hits else "s--", label=label)
+ax.axhline(0, color="black", linewidth=0.8)
+ax.set_xticks(-1 / decks, [1, 2, 3, 4, 5, 6, 8, "∞"])
+ax.set(title="Fewer decks help the player, in proportion to 1 / decks", ylabel="house edge (%)")
+ax.set_xlabel("decks, spaced as 1 / decks")
+ax.legend()
+plt.show()
+
+# %% [markdown]
+# Spaced as 1 / decks, the points fall almost on a line. What helps the player is that the cards
+# already dealt change the chances of the rest: once you hold an ace a ten is a little likelier, and
+# so it is when you double on two small cards. That effect is diluted by the size of the shoe. Going
+# from one deck to two costs about as much as going from two to infinitely many.
+#
+# ## The price of each rule
+#
+# Change one rule at a time, and let the strategy adapt to it.
+
+# %%
+CHANGES = {
+    "early surrender": {"surrender": "early"},
+    "one deck": {"decks": 1},
+    "two decks": {"decks": 2},
+    "eight decks": {"decks": 8},
+    "dealer stands on soft 17": {"hit_soft17": False},
+    "hit split aces": {"hit_split_aces": True},
+    "late surrender": {"surrender": "late"},
+    "resplit aces": {"resplit_aces": True},
+    "no resplitting": {"max_hands": 2},
+    "double on 9 to 11 only": {"double_on": "9-11"},
+    "double on 10 or 11 only": {"double_on": "10-11"},
+    "no hole card": {"peek": False},
+    "no double after split": {"double_after_split": False},
+    "natural pays 6 to 5": {"blackjack_pays": 1.2},
+}
+
+# %%
+price = {name: bjnb.house_edge(rules.replace(**rule)) - edge for name, rule in CHANGES.items()}
+names = sorted(price, key=price.get, reverse=True)
+_, ax = plt.subplots(figsize=(7.5, 4.5))
+colours = ["C1" if price[name] > 0 else "C0" for name in names]
+bars = ax.barh(names, [100 * price[name] for name in names], color=colours)
+ax.bar_label(bars, fmt="{:+.2f}", padding=3)
+ax.set(title="Paying 6 to 5 costs more than any other rule gives back", xlim=(-0.95, 1.6))
+ax.set_xlabel("change in the house edge (points)")
+ax.yaxis.grid(False)
+plt.show()
+
+# %% [markdown]
+# Bars to the left help the player. A one-deck game that pays 6 to 5 is often advertised as a treat,
+# but the payout takes more than twice what the single deck gives.
+#
+# ## What the player's choices are worth
+#
+# Take away surrender, then splitting, then doubling. Last, take away judgement too, and **mimic the
+# dealer**: hit to 17 and on soft 17, whatever the upcard.
+
+# %%
+upcards = range(1, 11)
+hard = {(total, up): "H" if total <= 16 else "S" for total in range(4, 22) for up in upcards}
+soft = {(total, up): "H" if total <= 17 else "S" for total in range(12, 22) for up in upcards}
+pairs = {(card, up): hard[max(2 * card, 4), up] for card in range(1, 11) for up in upcards}
+mimic = bjnb.Chart(hard=hard, soft=soft, pairs=pairs)
+
+# %%
+steps = {
+    "basic strategy with late surrender": bjnb.house_edge(rules.replace(surrender="late")),
+    "without surrender": edge,
+    "and without splitting": bjnb.house_edge(rules.replace(max_hands=1)),
+    "and without doubling": bjnb.house_edge(rules.replace(max_hands=1, double_on="none")),
+    "and hitting as the dealer does": bjnb.house_edge(rules, mimic),
+}
+added = ["", *(f"{100 * (b - a):+.2f}" for a, b in itertools.pairwise(steps.values()))]
+rows = [[name, f"{steps[name]:.2%}", more] for name, more in zip(steps, added, strict=True)]
+Table(["the player", "house edge", "points added"], rows)
+
+# %% [markdown]
+# Doubling is the most valuable of the three options, and knowing when to stand is worth more than
+# all of them together.
+#
+# Why does the mimic lose so much, playing just as the dealer does and with a bonus for naturals
+# besides? Because the player goes first. When both would bust, the player has already lost. That is
+# the house's only advantage, and all the other rules are ways of giving part of it back.
+#
+# ## The best and worst tables
+#
+# Seven choices, each between two rules that casinos really use, make 128 tables.
+
+# %%
+OFFERS = {
+    "decks": [1, 8],
+    "blackjack_pays": [1.5, 1.2],
+    "hit_soft17": [False, True],
+    "peek": [True, False],
+    "surrender": ["late", "none"],
+    "double_on": ["any", "10-11"],
+    "double_after_split": [True, False],
+}
+offers = itertools.product(*OFFERS.values())
+tables = [Rules(**dict(zip(OFFERS, offer, strict=True))) for offer in offers]
+edges = {table: bjnb.house_edge(table) for table in tables}
+
+# %%
+ranked = sorted(tables, key=edges.get)
+rows = [[ranked.index(t) + 1, t, f"{edges[t]:+.2%}"] for t in ranked[:3] + ranked[-3:]]
+Table(["place", "rules", "house edge"], rows, title="The best three tables and the worst three")
+
+# %% [markdown]
+# In this shorthand S17 means that the dealer stands on soft 17, LS is late surrender, ENHC is no
+# hole card, and NDAS is no double after a split. The best tables favour the player, which is why
+# you will not find them. The worst cost about four times as much as our starting table.
+#
+# ## A second opinion
+#
+# The simulator deals cards and counts the winnings. It takes the chart from the solver and none of
+# its arithmetic, so the two would hardly agree by accident.
+
+# %%
+rows = []
+for table in [rules, ranked[0], ranked[-1], Rules(decks=math.inf, surrender="early")]:
+    exact = bjnb.house_edge(table)
+    dealt = bjnb.simulate(table, rounds=round(EFFORT * 5e7), seed=1, progress=EFFORT > 1)
+    gap = (dealt.house_edge - exact) / dealt.stderr
+    assert abs(gap) < 4
+    rows.append(
+        [table, *(f"{x:.3%}" for x in (exact, dealt.house_edge, dealt.stderr)), f"{gap:+.1f}"]
+    )
+Table(["rules", "exact", "simulated", "standard error", "gap, in standard errors"], rows)
+
+# %% [markdown]
+# A simulation misses by less than two standard errors about 19 times in 20, and these gaps are of
+# that size.
+#
+# ## Published figures
+#
+# The best-known calculators assume a player who looks at every card in the hand, which lowers the
+# edge slightly; the next notebook explains these levels of attention. We compare at the level that
+# each source uses.
+
+# %%
+figures = [figure for figure in published().house_edges if not figure.rules.cut_card]
+rows = []
+for figure in figures:
+    ours = bjnb.house_edge(figure.rules, figure.attention)
+    assert (abs(ours - figure.value) <= figure.within) == figure.agrees
+    gap = f"{round(100 * (ours - figure.value), 4) + 0:+.4f}"
+    verdict = "" if figure.agrees else "disagrees"
+    rows.append([figure.source, figure.rules, f"{figure.value:.4%}", f"{ours:.4%}", gap, verdict])
+Table(["source", "rules", "theirs", "ours", "gap (points)", ""], rows)
+
+# %% [markdown]
+# All but two agree to within 0.0015 points. Those two both allow hitting split aces (HSA). The
+# likely cause is that the Wizard of Odds' option also lets split aces double, which for us is a
+# rule of its own (DSA). Allow that, and they agree as well as the rest:
+
+# %%
+for figure in figures:
+    if not figure.agrees:
+        table = figure.rules.replace(double_split_aces=True)
+        ours = bjnb.house_edge(table, figure.attention)
+        assert abs(ours - figure.value) <= figure.within
+        print(f"{table}: theirs {figure.value:.4%}, ours {ours:.4%}")
+
+# %% [markdown]
+# The Wizard of Odds' figures are Michael Shackleford's, and reached us through third-party
+# transcriptions; bjstrat.net's is as Hugues Hoppe's Blackjack Notebook records it.
+# `published().credits` has the details.
+#
+# ## Exercise
+#
+# Do prices add up? Predict the edge of a two-deck table with S17, late surrender and no double
+# after a split by adding four entries of `price` to `edge`. Then compute it.
+
+# %%
+predicted = None  # Your answer here.
+
+# %% [markdown]
+# ### Solution
+
+# %%
+parts = ["two decks", "dealer stands on soft 17", "late surrender", "no double after split"]
+predicted = edge + sum(price[name] for name in parts)
+print(f"predicted {predicted:.3%}, exact {bjnb.house_edge('2D S17 NDAS LS'):.3%}")
+
+# %% [markdown]
+# The sum is off by a twentieth of a point, which is near enough for choosing a table. It flatters
+# this one, because the rules overlap: surrender, for one, saves less when the dealer stands on soft
+# 17 and when there are fewer decks.
+#
+# Next: [6. Hands and attention](06-hands-and-attention.ipynb)
