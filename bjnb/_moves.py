@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bjnb._hands import BUST, CHILD, NATURAL, ONE_CARD, TOTAL, TWO_CARDS, dealer_draws, hand_of
 from bjnb._jit import Flags
 from bjnb._policy import Policy
-from bjnb._rules import DOUBLE, HIT, STAND, SURRENDER, Rules, natural_hole
+from bjnb._rules import DOUBLE, HIT, STAND, SURRENDER, Rules, natural_hole, peeks_first
 
 # The higher score wins. Other scores are totals, and all totals below 17 are as good as 16.
 PLAYER_BUST, DEALER_BUST, NATURAL_SCORE = 0, 1, 22
@@ -48,6 +48,15 @@ def need(player: Ending, rules: Rules, upcard: int) -> int:
         return WHOLE_HAND
     at_stake = player == NATURAL_ENDING or (player == SURRENDERED and rules.surrender == "late")
     return ONE_MORE_CARD if at_stake and not rules.peek and natural_hole(upcard) >= 0 else NOTHING
+
+
+def against_a_peek(policy: Policy, rules: Rules, upcard: int, first: int, second: int) -> Ending:
+    """How a seat's two cards end when the dealer's peek finds a natural."""
+    chooses = not peeks_first(rules, upcard)
+    if chooses and policy.first[first, second] == SURRENDER:
+        return SURRENDERED
+    stands = not chooses or policy.first[first, second] == STAND
+    return NATURAL_ENDING if stands and TWO_CARDS[first, second] == NATURAL else Ending(16)
 
 
 def win(player: Ending, dealer: Ending, rules: Rules) -> float:

@@ -13,8 +13,8 @@ import numpy as np
 
 from bjnb._chart import ROWS as CHART_ROWS
 from bjnb._chart import Chart
-from bjnb._hands import NATURAL, ROW, ROWS, TWO_CARDS
-from bjnb._jit import Flags, Floats, Ints
+from bjnb._hands import ROW, ROWS, TWO_CARDS
+from bjnb._jit import Flags, Ints
 from bjnb._rules import (
     DOUBLE,
     HIT,
@@ -24,7 +24,6 @@ from bjnb._rules import (
     Rules,
     actions_after_split,
     first_actions,
-    peeks_first,
 )
 
 SECOND_CARDS_SEEN = 3  # How many earlier split hands the top level of attention looks at.
@@ -105,15 +104,6 @@ def chart_policy(column: Column, rules: Rules, upcard: int) -> Policy:
         split_action[first, second] = _first_open(code, after_split[first][second])
     row_hits = np.array([code[-1] in "Hh" for code in codes])
     return Policy(first_action, split_action, row_hits[ROW][None])
-
-
-def against_a_peek(policy: Policy, rules: Rules, upcard: int) -> Floats:
-    """What each first two cards win when the dealer's peek finds a natural."""
-    natural = TWO_CARDS == NATURAL
-    if peeks_first(rules, upcard):
-        return np.where(natural, 0.0, -1.0)
-    pushes = natural & (policy.first == STAND)
-    return np.where(pushes, 0.0, np.where(policy.first == SURRENDER, -0.5, -1.0))
 
 
 def _first_open(code: str, is_open: list[bool]) -> int:

@@ -15,10 +15,11 @@ from bjnb._moves import (
     Ending,
     Moves,
     Node,
+    against_a_peek,
     need,
     win,
 )
-from bjnb._policy import Policies, against_a_peek
+from bjnb._policy import Policies
 from bjnb._rules import SPLIT, Rules, hand_limit, natural_hole
 from bjnb._shoe import Shoe
 
@@ -116,8 +117,10 @@ class Round:
         split = functools.partial(self._split_value, circuit, mean, upcard)
         terms = [(1.0, self._seat(circuit, mean, upcard, split), ONE)]
         if rules.peek and hole >= 0:
-            lost = against_a_peek(self.policies[upcard], rules, upcard)
-            peeked = circuit.sum((lost[a, b], a, b) for a in range(10) for b in range(10))
+            lost = functools.partial(against_a_peek, self.policies[upcard], rules, upcard)
+            peeked = circuit.sum(
+                (win(lost(a, b), NATURAL_ENDING, rules), a, b) for a in range(10) for b in range(10)
+            )
             terms.append((1, hole, peeked))
         return circuit.sum(terms)
 

@@ -8,8 +8,18 @@ import numpy as np
 
 from bjnb._hands import HANDS
 from bjnb._jit import Ints
-from bjnb._moves import ENDINGS, NATURAL_ENDING, Draw, Ending, Moves, Node, need, win
-from bjnb._policy import Policies, against_a_peek
+from bjnb._moves import (
+    ENDINGS,
+    NATURAL_ENDING,
+    Draw,
+    Ending,
+    Moves,
+    Node,
+    against_a_peek,
+    need,
+    win,
+)
+from bjnb._policy import Policies
 from bjnb._rules import SPLIT, Rules, after_peek, hand_limit
 from bjnb._simulation.kernels import EVEN, MOST_SPLIT, NODES_APART, SPLITS, WON_NATURAL, Game, Views
 
@@ -27,17 +37,17 @@ def game_of(rules: Rules, policies: Policies, given: Sequence[int] = ()) -> Game
             number_of[node] = len(rows) - 1
         return number_of[node]
 
-    first, after_split = np.zeros((2, 10, 10, 10), np.uint16)
-    peeked, needs = np.zeros((10, 10, 10), np.int16), np.zeros((10, NODES_APART), np.uint8)
+    first, after_split, peeked = np.zeros((3, 10, 10, 10), np.uint16)
+    needs = np.zeros((10, NODES_APART), np.uint8)
     dealer = np.zeros(10, np.uint16)
     for upcard, policy in policies.items():
         for a, b in [given[:2]] if given else np.ndindex(10, 10):
+            peeked[upcard, a, b] = number(against_a_peek(policy, rules, upcard, a, b))
             if policy.first[a, b] != SPLIT:
                 first[upcard, a, b] = number(moves.first(policy, a, b, *given[2:]))
                 continue
             first[upcard, a, b] = SPLITS
             after_split[upcard, a] = [number(moves.after_split(policy, a, r)) for r in range(10)]
-        peeked[upcard] = 2 * against_a_peek(policy, rules, upcard)
         needs[upcard, :SPLITS] = [need(ending, rules, upcard) for ending in ENDINGS]
         dealer[upcard] = number(moves.dealer(upcard, rules.hit_soft17))
 

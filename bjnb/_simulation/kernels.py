@@ -75,7 +75,7 @@ class Game(NamedTuple):
     moves: Ints  # By node and rank: the next node.
     first: Ints  # By upcard and a seat's two ranks: its node.
     after_split: Ints  # The same for a split hand.
-    against_a_peek: Ints  # Likewise indexed: the win when the peek finds a natural.
+    against_a_peek: Ints  # Likewise indexed: its ending when the peek finds a natural.
     dealer: Ints  # By upcard: the dealer's node.
     needs: Ints  # By upcard and ending: what the dealer must draw.
     wins: Ints  # By the player's ending and the dealer's.
@@ -225,13 +225,12 @@ def _supply(shoes: Shoes, lane: Any, rows: int) -> Any:
 
 
 @kernel(inline="always")
-def _count(sums: Ints, start: Any, lane: Any, outcome: int, rounds: int) -> None:
-    """Add rounds with one outcome to the sums of a lane's batch."""
+def _count(sums: Ints, start: Any, lane: Any, rounds: int, won: int, naturals: int) -> None:
+    """Add to the sums of a lane's batch. `won` adds up outcomes less EVEN, naturals included."""
     at, batch = uint64(start) * uint64(len(sums) > 1), uint64(lane) & uint64(sums.shape[1] - 1)
-    natural = outcome == WON_NATURAL
     sums[at, batch, 0] += rounds
-    sums[at, batch, 1] += rounds * (outcome - EVEN) * (not natural)
-    sums[at, batch, 2] += rounds * natural
+    sums[at, batch, 1] += won - naturals * (WON_NATURAL - EVEN)
+    sums[at, batch, 2] += naturals
 
 
 @kernel(_nrt=False)
@@ -243,7 +242,7 @@ def _play_rounds(game: Game, shoes: Shoes, tally: Tally, chosen: int, row: int) 
     """
     players, views, dealt_here = game.players, game.views, game.given[0] < 0
     cards, ready = shoes.cards, shoes.dealt[0]
-    lane, at = uint16(0), 0
+    lane, upcard, at, finished, needed = uint16(0), uint16(0), 0, uint64(0), np.uint8(NOTHING)
 
     def card(position: int) -> Any:
         return cards[uint64(position), lane]
@@ -257,6 +256,12 @@ def _play_rounds(game: Game, shoes: Shoes, tally: Tally, chosen: int, row: int) 
 
     def move(node: Any) -> Any:
         return game.moves[uint64(10) * node + draw()]
+
+    def finish(ending: Any, last_of_seat: bool) -> None:
+        nonlocal finished, needed
+        shoes.finished[finished] = ending + NODES_APART * last_of_seat
+        finished += uint64(1)
+        needed = max(needed, game.needs[uint64(NODES_APART) * upcard + ending])
 
     for lane in shoes.chosen[:chosen]:
         # A card to each seat, the upcard, a second card to each seat, and any hole card.
@@ -274,50 +279,49 @@ def _play_rounds(game: Game, shoes: Shoes, tally: Tally, chosen: int, row: int) 
             first = card(start + seat) if dealt_here else uint16(game.given[1])
             second = card(start + players + 1 + seat) if dealt_here else uint16(game.given[2])
             two_cards = uint64(100) * upcard + uint64(10) * first
-            if dealer == _NATURAL:
-                outcome = EVEN + game.against_a_peek[two_cards + second]
-                tally.outcomes[uint64(outcome)] += not game.skips_peeked
-                _count(tally.sums, start, lane, outcome, not game.skips_peeked)
-                continue
             node = game.first[two_cards + second]
-            splits = node == SPLITS
-            hands, played, extra, seen = 1 + splits, 0, 0, 0
-            while played < hands:
-                if splits:
+            if dealer == _NATURAL:
+                if not game.skips_peeked:
+                    finish(game.against_a_peek[two_cards + second], True)
+            elif node != SPLITS:
+                while node > SPLITS:
+                    node = move(node)
+                finish(node, True)
+            else:
+                hands, played, extra, seen = 2, 0, 0, 0
+                while played < hands:
                     second = draw()
                     if second == first and hands < game.hand_limit[first]:
                         hands, extra = hands + 1, extra + 1
                         continue
                     node = game.after_split[two_cards + second]
-                    if extra < views.number.shape[2]:
+                    if extra < views.number.shape[2] and views.number[upcard, first, extra, seen]:
                         view = views.number[upcard, first, extra, seen]
-                        if view:
-                            hand, action = TWO_CARDS[first, second], views.actions[view, second]
-                            drawing = action != STAND
-                            while drawing:
-                                hand = _NEXT[hand, draw()]
-                                drawing = action == HIT and views.hits[views.plan[view], hand]
-                            node = _ENDING[int(action == DOUBLE), hand]
-                        extra += second == first
-                        if played < views.remembers and second != first:
-                            seen = 11 * seen + second + 1
-                while node > SPLITS:
-                    node = move(node)
-                played += 1
-                shoes.finished[finished] = node + NODES_APART * (played == hands)
-                finished += uint64(1)
-                needed = max(needed, game.needs[uint64(NODES_APART) * upcard + node])
+                        hand, action = TWO_CARDS[first, second], views.actions[view, second]
+                        drawing = action != STAND
+                        while drawing:
+                            hand = _NEXT[hand, draw()]
+                            drawing = action == HIT and views.hits[views.plan[view], hand]
+                        node = _ENDING[int(action == DOUBLE), hand]
+                    while node > SPLITS:
+                        node = move(node)
+                    extra += second == first
+                    if played < views.remembers and second != first:
+                        seen = 11 * seen + second + 1
+                    played += 1
+                    finish(node, played == hands)
 
         while dealer > SPLITS and needed != NOTHING:
             dealer = move(dealer)
             needed = needed if needed == WHOLE_HAND else np.uint8(NOTHING)
-        wins, outcome = game.wins[min(dealer, SPLITS) :], EVEN
+        wins, outcome, seats, won, naturals = game.wins[min(dealer, SPLITS) :], EVEN, 0, 0, 0
         for ending in shoes.finished[:finished]:
             outcome += wins[uint64(ending % NODES_APART * NODES_APART)]
             if ending >= NODES_APART:
                 tally.outcomes[uint64(outcome)] += 1
-                _count(tally.sums, start, lane, outcome, 1)
-                outcome = EVEN
+                seats, won = seats + 1, won + outcome - EVEN
+                naturals, outcome = naturals + (outcome == WON_NATURAL), EVEN
+        _count(tally.sums, start, lane, seats, won, naturals)
         shoes.lanes[uint64(STATE) + lane] = SETTLED + at - 1 - row
 
 
@@ -390,7 +394,8 @@ def _count_by_start(shoes: Shoes, sums: Ints) -> None:
         ended[found] = lane
         found += shoes.lanes[STATE + lane] < SETTLED
     for lane in ended[:found]:
-        _count(sums, shoes.lanes[START + lane], lane, COMMON[shoes.lanes[STATE + lane]], 1)
+        outcome = COMMON[shoes.lanes[STATE + lane]]
+        _count(sums, shoes.lanes[START + lane], lane, 1, outcome - EVEN, outcome == WON_NATURAL)
 
 
 @kernel(_nrt=False)
@@ -420,12 +425,14 @@ def _step_shoes(game: Game, table: Ints, shoes: Shoes, tally: Tally) -> None:
 def _collect(lanes: Ints, tally: Tally) -> None:
     """Move the lanes' 16-bit tallies into the totals."""
     for state in range(SETTLED):
+        outcome = COMMON[state]
         for lane in range(LANES):
             rounds = lanes[TALLY + state * _APART + lane]
             lanes[TALLY + state * _APART + lane] = 0
-            tally.outcomes[COMMON[state]] += rounds
+            tally.outcomes[outcome] += rounds
             if len(tally.sums) == 1:
-                _count(tally.sums, 0, lane, COMMON[state], rounds)
+                naturals = rounds * (outcome == WON_NATURAL)
+                _count(tally.sums, 0, lane, rounds, rounds * (outcome - EVEN), naturals)
 
 
 @kernel(_nrt=False)

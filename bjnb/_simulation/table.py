@@ -14,10 +14,11 @@ from bjnb._moves import (
     Ending,
     Moves,
     Node,
+    against_a_peek,
     need,
     win,
 )
-from bjnb._policy import Policies, against_a_peek
+from bjnb._policy import Policies
 from bjnb._rules import SPLIT, Rules
 from bjnb._simulation.kernels import COMMON, EVEN, IDLE, SETTLED, SPLITTING, WON_NATURAL
 
@@ -28,15 +29,11 @@ def round_table(rules: Rules, policies: Policies) -> Ints:
     """The table, flat, with ten entries to a state. Its first states are those of the kernels."""
     moves, ranks = Moves(), range(10)
     dealers = [moves.dealer(upcard, rules.hit_soft17) for upcard in ranks]
-    peeked = [against_a_peek(policies[upcard], rules, upcard) for upcard in ranks]
     state_of_row: dict[tuple[int, ...], int] = {}
 
     def state(*following: int) -> int:
         """The one state with these successors."""
         return state_of_row.setdefault(following, SPLITTING + 1 + len(state_of_row))
-
-    def ended(won: float) -> int:
-        return COMMON.index(EVEN + round(2 * won))
 
     @functools.cache
     def playing(player: Node, dealer: Node) -> int:
@@ -49,7 +46,7 @@ def round_table(rules: Rules, policies: Policies) -> Ints:
             return state(*(playing(player, node) for node in dealer.after))
         if player == NATURAL_ENDING != dealer:
             return COMMON.index(WON_NATURAL)
-        return ended(win(player, dealer, rules))
+        return COMMON.index(EVEN + round(2 * win(player, dealer, rules)))
 
     def dealt(first: int, upcard: int, second: int) -> int:
         """The state once the seat has two cards."""
@@ -61,7 +58,7 @@ def round_table(rules: Rules, policies: Policies) -> Ints:
             return SPLITTING if splits else playing(player, dealer)
 
         if rules.peek:
-            lost = ended(peeked[upcard][first, second])
+            lost = playing(against_a_peek(policy, rules, upcard, first, second), NATURAL_ENDING)
             return state(*(lost if d == NATURAL_ENDING else going_on(d) for d in dealer.after))
         if isinstance(player, Ending) and need(player, rules, upcard) == ONE_MORE_CARD:
             return state(*(playing(player, node) for node in dealer.after))
