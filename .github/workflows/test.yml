@@ -15,7 +15,7 @@ jobs:
         include:
           - python: "3.10"
             pins: numpy==2.0.* numba==0.60.*
-          - python: "3.14"
+          - python: "3.15"
             pins: ""
     steps:
       - uses: actions/checkout@v4
