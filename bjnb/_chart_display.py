@@ -39,7 +39,7 @@ def as_text(chart: Chart) -> str:
 
 def as_html(chart: Chart) -> str:
     """Three coloured tables, side by side where there is room."""
-    cell = "text-align:center;padding:1px 5px"
+    cell = "text-align:center;padding:1px 3px;min-width:17px"
     tables = []
     for section in ROWS:
         headings, *rows = _grid(chart, section)

@@ -12,7 +12,7 @@ from bjnb._table import Table
 # For each rule: its label, and the choices by name or None for a tick box.
 _CONTROLS: dict[str, tuple[str, dict[str, Any] | None]] = {
     "decks": ("Decks", {str(n): n for n in (1, 2, 4, 6, 8)} | {"infinite": math.inf}),
-    "blackjack_pays": ("Natural pays", {"3:2": 1.5, "7:5": 1.4, "6:5": 1.2, "1:1": 1, "2:1": 2}),
+    "blackjack_pays": ("Pays", {"3:2": 1.5, "7:5": 1.4, "6:5": 1.2, "1:1": 1, "2:1": 2}),
     "surrender": (
         "Surrender",
         {"none": "none", "late": "late", "early": "early", "early, not v ace": "early10"},
