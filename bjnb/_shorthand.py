@@ -1,6 +1,7 @@
 """Rules as listings write them: `6D H17 DAS LS 6:5`. `docs/shorthand.md` has every token."""
 
 import inspect
+import itertools
 import math
 import re
 import unicodedata
@@ -139,6 +140,14 @@ _TOKENS = [
 _SEPARATORS = re.compile(
     r"""(?:[\s,;:/\\|+&_·•*()\[\]"']|\.(?!\d)|(?<=[\w%])-+(?=\w)|(?<!\S)-+(?!\S))*"""
 )
+_OFFERS = (
+    "double_after_split",
+    "resplit_aces",
+    "hit_split_aces",
+    "double_split_aces",
+    "late",
+    "early",
+)
 _WORD_BREAK = re.compile(r"[\s,;/|()]")
 
 
@@ -154,7 +163,10 @@ def parse_rules(text: object) -> Rules:
         raise ValueError(f"shorthand is at most {LONGEST:,} characters, not {len(text):,}")
     facts: Facts = {}
     typed: dict[str, str] = {}  # The token that gave each fact.
-    for token, said in _tokens(text):
+    tokens = list(_tokens(text))
+    _refuse_shared_negation(text, tokens)
+    for span, said in tokens:
+        token = brief(text[span])
         for key, value in said.items():
             if facts.setdefault(key, value) != value:
                 advice = "; keep one"
@@ -223,8 +235,8 @@ def _plain(char: str) -> str:
     return plain if len(plain) == 1 and kind != "No" else char  # A superscript is not a digit.
 
 
-def _tokens(text: str) -> Iterator[tuple[str, Facts]]:
-    """Each token, quoted as it was typed, with what it says. The longest reading wins."""
+def _tokens(text: str) -> Iterator[tuple[slice, Facts]]:
+    """Where each token is, and what it says. The longest reading wins."""
     folded, at = fold(text), 0
     while (at := _end(_SEPARATORS.match(folded, at))) < len(text):
         readings = [(pattern.match(folded, at), meaning) for pattern, meaning in _TOKENS]
@@ -235,11 +247,34 @@ def _tokens(text: str) -> Iterator[tuple[str, Facts]]:
                 f"unknown rule {brief(word)}; write rules as in '6D H17 DAS LS RSA SPL3 3:2 75%' "
                 "(docs/shorthand.md has every token)"
             )
-        token, at = brief(text[at : match.end()]), match.end()
+        span, at = slice(at, match.end()), match.end()
         said = meaning(*match.groups()) if callable(meaning) else meaning
         if isinstance(said, str):
-            raise ValueError(f"{token} {said}")
-        yield token, said
+            raise ValueError(f"{brief(text[span])} {said}")
+        yield span, said
+
+
+def _refuse_shared_negation(text: str, tokens: list[tuple[slice, Facts]]) -> None:
+    """Refuse "no RSA/HSA" and its like, where one "no" may or may not cover two rules."""
+    folded, rules = fold(text), [token for token in tokens if token[1]]
+    gaps = [folded[a.stop : b.start] for (a, _), (b, _) in itertools.pairwise(rules)]
+    if len(gaps) > 1 and set(gaps) == {gaps[0]}:  # It is the listing's one separator.
+        return
+    for gap, ((first, before), (second, after)) in zip(
+        gaps, itertools.pairwise(rules), strict=True
+    ):
+        if gap.strip() not in ("/", "&", "+", "and"):
+            continue
+        for negation, other, said in [
+            (re.match(r"(no|without|w/o)\b", folded[first]), second, after),
+            (re.search(r"not.(allowed|offered)$", folded[second]), first, before),
+        ]:
+            offers = any(said.get(key) is True for key in _OFFERS)
+            if negation and offers and not re.search("allowed|offered|[:=]", folded[other]):
+                raise ValueError(
+                    f"{brief(text[first.start : second.stop])} may rule out one or both; "
+                    "write each on its own, as in 'no DAS, no RSA' or 'no DAS, RSA'"
+                )
 
 
 def _end(match: re.Match[str] | None) -> int:

@@ -29,6 +29,7 @@ if not importlib.util.find_spec("bjnb"):
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", SOURCE], check=True)
 
 import functools
+import itertools
 import math
 
 import matplotlib.pyplot as plt
@@ -171,10 +172,11 @@ Table(["hand", "stand", "hit"], rows, title="Against a 10, infinite decks")
 
 
 # %%
-def cell_values(total, upcard):
-    """Each action's mean value over the two-card hands, pairs aside, of a hard total."""
+def cell_values(total, upcard, soft=False):
+    """Each action's mean value over the two-card hands, pairs aside, of a total."""
     shoe = rules.shoe(removed=[upcard])
     hands = [(a, total - a) for a in range(2, 11) if 2 <= total - a < a]
+    hands = [(1, total - 11)] if soft else hands
     ways = {(a, b): shoe[a - 1] * shoe[b - 1] for a, b in hands}
     values = {hand: bjnb.analyze_hand(hand, upcard, rules, chart).values for hand in hands}
     return {
@@ -257,23 +259,23 @@ show_change("No hole card", peek=False)
 #
 # ## The closest calls
 #
-# Some cells matter far less than others. Here are the hard totals where the best action is nearest
-# to the second best.
+# Some cells matter far less than others. Here are the totals where the best action is nearest to
+# the second best.
 
 # %%
 calls = []
-for total in range(5, 20):
-    for upcard, name in UPCARDS.items():
-        values = cell_values(total, upcard)
+for kind, totals in [("hard", range(5, 20)), ("soft", range(13, 21))]:
+    for total, (upcard, name) in itertools.product(totals, UPCARDS.items()):
+        values = cell_values(total, upcard, soft=kind == "soft")
         first, second, *_ = sorted(values, key=values.get, reverse=True)
-        calls.append((values[first] - values[second], f"hard {total} v {name}", first, second))
+        calls.append((values[first] - values[second], f"{kind} {total} v {name}", first, second))
 rows = [[cell, first, second, f"{margin:.4f}"] for margin, cell, first, second in sorted(calls)[:8]]
 Table(["cell", "best", "next best", "margin (units)"], rows)
 
 # %% [markdown]
-# Getting one of these wrong costs around a hundredth of a unit or less, each time the hand comes
-# up. Most of them were framed in one of the charts above: close calls are the first to move when
-# the rules change.
+# Getting one of these wrong costs less than a hundredth of a unit, each time the hand comes up.
+# Most of them were framed in one of the charts above: close calls are the first to move when the
+# rules change.
 #
 # ## Exercise
 #

@@ -204,13 +204,14 @@ Table(["rules", "exact", "simulated", "standard error", "gap, in standard errors
 
 # %% [markdown]
 # A simulation misses by less than two standard errors about 19 times in 20, and these gaps are of
-# that size.
+# that size. (ES is early surrender.)
 #
 # ## Published figures
 #
 # The best-known calculators assume a player who looks at every card in the hand, which lowers the
 # edge slightly; the next notebook explains these levels of attention. We compare at the level that
-# each source uses.
+# each source uses. In the rules, D9-11 limits doubling, SPL1 allows one split, and RSA and HSA are
+# resplitting and hitting split aces.
 
 # %%
 figures = [figure for figure in published().house_edges if not figure.rules.cut_card]

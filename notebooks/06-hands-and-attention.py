@@ -15,7 +15,8 @@
 #
 # Such things matter most in a small shoe, so our table has one deck. The dealer hits soft 17 (H17),
 # you may double after a split (DAS), and there is late surrender (LS). A **value** is what an
-# action wins on average, in units of the first bet. The notebook runs in about half a minute.
+# action wins on average, in units of the first bet, and a **point** is one percentage point of
+# house edge. The notebook runs in about half a minute.
 
 # %% tags=["setup"]
 import importlib.util
@@ -147,7 +148,7 @@ plt.show()
 
 # %% [markdown]
 # In one deck, attention turns a tiny edge for the house into a tiny edge for the player, and level
-# 3 already has most of it. Levels 4, 5 and 6 lie almost on top of each other. In a large shoe the
+# 3 already has most of it. Levels 4, 5 and 6 lie almost on top of each other. In eight decks the
 # whole ladder is worth less than a five-hundredth of a point: learn the chart, and choose the
 # table.
 #
@@ -215,8 +216,9 @@ print(
 )
 
 # %% [markdown]
-# Small cards rescue the dealer's stiff hands; tens and aces make the player's naturals. The effects
-# nearly add: their sum is close to the swing we found above. Card counting rests on that.
+# Small cards rescue a dealer who must draw to 12 to 16; tens and aces make the player's naturals.
+# The effects nearly add: their sum is close to the swing we found above. Card counting rests on
+# that.
 #
 # ## When insurance pays
 #

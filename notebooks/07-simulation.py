@@ -103,8 +103,8 @@ print(f"simulated {estimate:.2%} ± {stderr:.2%}, exact {bjnb.house_edge(simple)
 # in 20. Ours agrees with the solver, but it is far too rough to tell a good table from a middling
 # one.
 #
-# `bjnb.simulate` plays the whole game, and is some thousands of times faster. It is compiled, deals
-# hundreds of shoes side by side, and looks each step of a round up in a table.
+# `bjnb.simulate` plays the whole game, and is around a thousand times faster on each core. It is
+# compiled, deals hundreds of shoes side by side, and looks each step of a round up in a table.
 #
 # ## Convergence
 #
@@ -135,7 +135,8 @@ plt.show()
 # ## What precision costs
 #
 # For two standard errors to come to a given margin, we need $(2\sigma / \text{margin})^2$ rounds,
-# where $\sigma$ is the standard deviation of one round.
+# where $\sigma$ is the standard deviation of one round. A **point** is one percentage point of
+# edge.
 
 # %%
 rows = []
@@ -145,8 +146,8 @@ for points in [1, 0.1, 0.01, 0.001]:
 Table(["margin (points)", "rounds", "working years at 100 rounds an hour"], rows)
 
 # %% [markdown]
-# Many rules are worth about a tenth of a point, and the higher levels of attention about a
-# thousandth. That is why `bjnb` computes whatever it can, and keeps simulation as the check.
+# Many rules are worth about a tenth of a point, and refinements of basic strategy a few
+# thousandths. That is why `bjnb` computes whatever it can, and keeps simulation as the check.
 #
 # ## One round
 #
@@ -157,8 +158,8 @@ result.plot()
 plt.show()
 
 # %% [markdown]
-# The scale is logarithmic, and the black whiskers are two standard errors. Nearly every round wins
-# or loses a whole unit or more, a couple of hundred times the edge. The bar at 1.5 is naturals and
+# The scale is logarithmic, and the black whiskers are two standard errors. Most rounds win or lose
+# a whole unit or more, which is nearly two hundred times the edge. The bar at 1.5 is naturals and
 # the one at -0.5 is surrenders. The far tails are splits and doubles together, out to four doubled
 # hands. The player loses more rounds than they win, and makes most of that back on naturals and
 # doubles.

@@ -166,8 +166,8 @@ plt.show()
 
 # %% [markdown]
 # The ripples die away within some fifty cards whatever the size of the shoe, and leave a plateau
-# whose height goes as 1 / decks. So a shuffling machine, which deals every round from a fresh shoe,
-# has a slightly *lower* edge per round than a hand-dealt shoe.
+# whose height goes as 1 / decks. So a continuous shuffling machine, which deals every round from a
+# fresh shoe, has a slightly *lower* edge per round than a hand-dealt shoe.
 #
 # ## Where the period and the damping come from
 #

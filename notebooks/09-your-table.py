@@ -70,8 +70,14 @@ plt.show()
 # an hour's result, for which we simulate.
 
 # %%
-edge = bjnb.house_edge(rules)
 dealt = bjnb.simulate(rules, rounds=round(EFFORT * 2e7), seed=1, progress=EFFORT > 1)
+try:
+    edge = bjnb.house_edge(rules)
+except ValueError:  # The cut card is too near the end of the shoe to compute.
+    edge = dealt.house_edge
+    print(f"This edge is simulated, with a standard error of {dealt.stderr:.3%}.")
+
+# %%
 loss = edge * BET * ROUNDS_AN_HOUR
 swing = dealt.std * BET * math.sqrt(ROUNDS_AN_HOUR)
 rows = [
@@ -125,7 +131,7 @@ plt.show()
 
 # %% [markdown]
 # Check that this is the chart you meant. `audit` then prices it exactly, from a fresh shoe: as a
-# whole, and each departure on its own.
+# whole, and each departure on its own. A **point** is one percentage point of house edge.
 
 # %%
 report = bjnb.audit(mine, rules)

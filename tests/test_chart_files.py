@@ -352,3 +352,27 @@ def test_the_manual_s_examples_mean_what_it_says():
     assert all(len(hands(label)) > 1 for label in examples("Several rows"))
     for code in ("H", "S", "Dh", "Ds", "D", "Rh", "R", "P", "Ph", "Y", "N", "Y/N"):
         assert {play(text) for text in examples(f"`{code}`")} == {code}
+
+
+@pytest.mark.parametrize(
+    ("legend", "codes"),
+    [
+        ("", ("Ds", "Dh", "Rs")),
+        ("D = Double if allowed, otherwise hit", ("Dh", "Dh", "Rs")),
+        ('D,"Double (else stand)"', ("Ds", "Ds", "Rs")),
+        ("R: surrender, otherwise hit", ("Ds", "Dh", "Rh")),
+        ("Ds = double, else stand", ("Ds", "Dh", "Rs")),
+    ],
+)
+def test_a_legend_decides_what_a_bare_code_falls_back_to(legend, codes):
+    bare = with_row("hard 17", "hard 17" + ",S" * 9 + ",R")
+    chart = parse_chart(re.sub("D[hs]", "D", bare) + legend)
+    assert (chart.soft[18, 4], chart.hard[11, 4], chart.hard[17, 1]) == codes
+
+
+@pytest.mark.parametrize("unsplit", ["N", "Stand"])
+def test_an_s_that_may_mean_split_is_refused(unsplit):
+    text = re.sub(r"(?m)^(pair \w+),.*$", r"\1" + ",S" * 5 + f",{unsplit}" * 5, STORED)
+    with pytest.raises(ValueError, match="pair 2,2 v 2 holds 'S', which may mean split or stand"):
+        parse_chart(text)
+    assert set(parse_chart(text.replace(f",{unsplit}", ",S")).pairs.values()) == {"S"}

@@ -177,3 +177,19 @@ def test_the_manual_s_refusals_are_refused_and_its_advice_is_read():
             with pytest.raises(ValueError, match=re.escape(text.split()[-1])):
                 Rules.parse(text)
         assert all(isinstance(Rules.parse(text), Rules) for text in advised)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    ["no RSA/HSA", "no DAS and RSA", "no RSA & LS", "RSA/HSA not allowed", "without RSA / HSA"],
+)
+def test_one_negation_over_two_rules_is_refused(pair):
+    with pytest.raises(ValueError, match=re.escape(f"{pair!r} may rule out one or both")):
+        Rules.parse(f"6D H17 {pair}")
+
+
+@pytest.mark.parametrize(
+    "text", ["6D/H17/no DAS/RSA", "6D H17 no DAS, RSA", "6D H17 NDAS/RSA", "6D no DAS/H17 RSA"]
+)
+def test_a_negation_that_plainly_covers_one_rule_is_read(text):
+    assert Rules.parse(text) == Rules(double_after_split=False, resplit_aces=True)

@@ -1,21 +1,21 @@
 """From a file's entries to a whole chart, with no gap and no disagreement."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from bjnb._cards import UPCARDS, total_of
 from bjnb._chart import IF_ABSENT, ROWS, TOTAL_CODES, Cell, Chart, cell_name, row_name
 from bjnb._chart_files.layouts import Entry
-from bjnb._chart_files.plays import play
+from bjnb._chart_files.plays import plain, play
 from bjnb._checks import brief
 
 _SPLIT_WITH_DAS = {"H": "Ph", "S": "Ps", "Dh": "Pd", "Ds": "Pd"}
 
 
-def assemble(entries: Iterable[Entry]) -> Chart:
-    """The chart that these entries make.
+def assemble(entries: Iterable[Entry], fallbacks: Mapping[str, str]) -> Chart:
+    """The chart that these entries make, where a legend gives a bare D or R these `fallbacks`.
 
-    >>> assemble([Entry("line 2", (("hard", 9),), (3,), "Zq")])  # doctest: +ELLIPSIS
+    >>> assemble([Entry("line 2", (("hard", 9),), (3,), "Zq")], {})  # doctest: +ELLIPSIS
     Traceback (most recent call last):
     ValueError: line 2: hard 9 v 3 holds 'Zq', which is no known code...
     """
@@ -25,12 +25,13 @@ def assemble(entries: Iterable[Entry]) -> Chart:
         for (section, row), upcard in itertools.product(entry.rows, entry.upcards):
             cell = section, row, upcard
             table = surrenders if entry.only_surrender else given
-            table.setdefault(cell, {}).setdefault(_play(cell, entry), entry)
+            table.setdefault(cell, {}).setdefault(_play(cell, entry, fallbacks), entry)
     if not given:
         raise ValueError(
             "found no chart: it needs a header of upcards (2 to 10 and A) above a row for each "
             "hand, or columns for hand, upcard and play"
         )
+    _refuse_s_for_split(given)
     codes: dict[Cell, str] = {}
     for section, rows in ROWS.items():  # Totals come first, as pairs may refer to them.
         for row in rows:
@@ -46,6 +47,23 @@ def assemble(entries: Iterable[Entry]) -> Chart:
     return Chart(hard=hard, soft=soft, pairs=pairs)
 
 
+def _refuse_s_for_split(given: dict[Cell, dict[str, Entry]]) -> None:
+    """Refuse a pair table that never splits, if its S stands beside N or another word for stand."""
+    pairs = [
+        (cell, *found) for cell in given if cell[0] == "pairs" for found in given[cell].items()
+    ]
+    if any(code[0] in "PY" for _, code, _ in pairs):
+        return
+    stands = {plain(plays["S"].text) for plays in given.values() if "S" in plays}
+    if len(stands) > 1 or any(code == "N" for _, code, _ in pairs):
+        for cell, _, entry in pairs:
+            if plain(entry.text) == "s":
+                raise ValueError(
+                    f"{entry.place}: {cell_name(cell)} holds {brief(entry.text)}, which may mean "
+                    "split or stand; write P for split, or Stand"
+                )
+
+
 def _total(cell: Cell) -> Cell:
     """The cell of this hand's total."""
     section, row, upcard = cell
@@ -55,11 +73,13 @@ def _total(cell: Cell) -> Cell:
     return "soft" if soft else "hard", total, upcard
 
 
-def _play(cell: Cell, entry: Entry) -> str:
+def _play(cell: Cell, entry: Entry, fallbacks: Mapping[str, str]) -> str:
     """An entry's play, checked, with a bare double or surrender given its fallback."""
     code, (section, total, _) = play(entry.text), _total(cell)
     if entry.only_surrender:
         return "R" if code in ("R", "Y") else "-"
+    if code and code in fallbacks:
+        return fallbacks[code]
     if code == "D":
         return "Ds" if section == "soft" and total >= 18 else "Dh"
     if code == "R":

@@ -15,6 +15,7 @@ from bjnb._chart import ROWS, Chart
 from bjnb._chart_files.assemble import assemble
 from bjnb._chart_files.layouts import entries
 from bjnb._chart_files.lines import split_lines
+from bjnb._chart_files.plays import fallbacks
 from bjnb._checks import brief
 
 LARGEST = 1_000_000  # Bytes.
@@ -98,12 +99,13 @@ def _parse(text: str) -> Chart:
                 f"{VERSION}; upgrade bjnb"
             )
     text = _MARKER.sub("hand", text)
+    legend = fallbacks(text)
     try:
-        return assemble(entries(split_lines(text)))
+        return assemble(entries(split_lines(text)), legend)
     except ValueError:
         if "\t" in text:  # Tabs may line columns up, as spaces do, rather than end cells.
             with contextlib.suppress(ValueError):
-                return assemble(entries(split_lines(text.replace("\t", " "))))
+                return assemble(entries(split_lines(text.replace("\t", " "))), legend)
         raise
 
 

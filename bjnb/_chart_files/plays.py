@@ -23,6 +23,12 @@ _DEFINITION = re.compile(
     r"(hit|stand|double|split|surrender)\b(?! if \w+ing)"
 )
 
+_FALLBACK = re.compile(
+    r"(?<![\w/'])([a-z]{1,3})[\s\"]{0,3}[=:,;\t -][\s\"]{0,3}(double|surrender)(?: down)?"
+    r"(?:[ (]{1,2}if (?:allowed|possible|you can)\)?)?[\s\",;(]{0,4}"
+    r"(?:/|or else|or|else|otherwise|if not(?: allowed)?,?) ?(hit|stand)\b"
+)
+
 
 @functools.lru_cache(1024)
 def plain(cell: str) -> str:
@@ -47,6 +53,22 @@ def play(cell: str) -> str | None:
     text = plain(cell).removesuffix(".")
     codes = (code for code, pattern in _PATTERNS.items() if pattern.fullmatch(text))
     return _ANSWERS.get(text.replace(" ", "")) or next(codes, None)
+
+
+def fallbacks(text: str) -> dict[str, str]:
+    """What a legend anywhere in the text says that a bare D or R falls back to.
+
+    >>> fallbacks("D = Double if allowed, otherwise hit. Ds = double, else stand")
+    {'D': 'Dh'}
+    """
+    found: dict[str, str] = {}
+    for code, action, otherwise in _FALLBACK.findall(fold(text)):
+        letter = play(code)
+        if letter and letter == play(action):
+            said = letter + otherwise[0]
+            if found.setdefault(letter, said) != said:
+                raise ValueError(f"the legend says that {code.upper()} both hits and stands")
+    return found
 
 
 def is_legend(cells: list[str]) -> bool:
