@@ -4,10 +4,7 @@ import numpy as np
 
 from bjnb._cards import card_name
 from bjnb._exact import kernels
-from bjnb._exact.patterns import (
-    resplit_depth,
-    split_multiples,
-)
+from bjnb._exact.patterns import resplit_depth, split_multiples
 from bjnb._exact.values import HandValues
 from bjnb._hands import ONE_CARD, POINTS, SIZE, TWO_CARDS
 from bjnb._jit import Floats

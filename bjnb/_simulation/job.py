@@ -83,10 +83,8 @@ def new_shoes(job: Job, seed: int, chunk: int) -> Shoes:
     """The working space for one chunk, with random streams that belong to it alone."""
     streams = _aligned(4 * STREAMS, np.uint64)
     sequence = np.random.SeedSequence(seed, spawn_key=(chunk,))
-    streams[: 3 * STREAMS], streams[3 * STREAMS :] = (
-        sequence.generate_state(3 * STREAMS, np.uint64),
-        1,
-    )
+    streams[: 3 * STREAMS] = sequence.generate_state(3 * STREAMS, np.uint64)
+    streams[3 * STREAMS :] = 1  # The counters.
     lanes = _aligned(kernels.REGISTERS, np.uint16)
     lanes[:] = 0
     players = job.game.players
