@@ -33,6 +33,11 @@ def hand_name(cards: Iterable[int]) -> str:
     return ",".join(map(card_name, cards))
 
 
+def hand_against(cards: Iterable[int], upcard: int) -> str:
+    """How a hand against an upcard is written: A,7 v 10."""
+    return f"{hand_name(cards)} v {card_name(upcard)}"
+
+
 def total_of(cards: Sequence[int]) -> tuple[int, bool]:
     """A hand's total, and whether it is soft (counts an ace as eleven)."""
     soft = 1 in cards and sum(cards) <= 11

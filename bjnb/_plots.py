@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from bjnb._cards import card_name, hand_name
+from bjnb._cards import card_name, hand_against
 from bjnb._results import ComputedCurve, DealerOutcomes, HandAnalysis, SimulatedCurve, Simulation
 from bjnb._style import COLOURS, axes
 
@@ -47,7 +47,7 @@ def _hand(result: HandAnalysis, ax: Axes) -> None:
     ax.barh(labels, [result.values[action] for action in ranked], 0.6, color=colours)
     ax.axvline(0, color="black", linewidth=0.8)
     ax.yaxis.grid(False)
-    hand = f"{hand_name(result.cards)} v {card_name(result.upcard)}"
+    hand = hand_against(result.cards, result.upcard)
     title = f"{hand}: {result.best}, by {result.margin:.4f}"
     ax.set(title=title, xlabel="value (initial bets)")
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from bjnb._cards import card_name, hand_name
+from bjnb._cards import card_name, hand_against
 from bjnb._chart import Cell, Chart, cell_name
 from bjnb._jit import Floats, Ints
 from bjnb._rules import Action, Attention, Rules
@@ -119,7 +119,7 @@ class HandAnalysis(Played, Plotted):
                 self.values.items(), key=lambda item: (item[0] is not self.best, -item[1])
             )
         ]
-        title = f"{_hand(self.cards, self.upcard)}: {self.best} ({self._setting(self.shoe)})"
+        title = f"{hand_against(self.cards, self.upcard)}: {self.best} ({self._setting(self.shoe)})"
         return Table(["action", "value", "behind by"], rows, title)
 
 
@@ -184,7 +184,7 @@ class HandSimulation(Played):
 
     def _table(self) -> Table:
         row = _signed(self.value), f"{self.stderr:.6f}", f"{self.rounds:,}", self.seed
-        hand = f"{_hand(self.cards, self.upcard)}, {self.action}"
+        hand = f"{hand_against(self.cards, self.upcard)}, {self.action}"
         title = f"Simulated: {hand} ({self._setting(self.shoe)})"
         return Table(["value", "standard error", "rounds", "seed"], [row], title)
 
@@ -233,11 +233,6 @@ class SimulatedCurve(Curve):
 
     def _table(self) -> Table:
         return self._sample(self.stderr, "standard error", f"{self.shoes:,} shoes simulated")
-
-
-def _hand(cards: tuple[int, ...], upcard: int) -> str:
-    """How a hand against an upcard is written."""
-    return f"{hand_name(cards)} v {card_name(upcard)}"
 
 
 def _table_name(rules: Rules, shoe: tuple[int, ...] | None) -> str:

@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 import numpy as np
 
 from bjnb._arguments import as_situation, as_strategy, finite_shoe
-from bjnb._cards import Card, Cards, ShoeLike, card_name, hand_name
+from bjnb._cards import Card, Cards, ShoeLike, hand_against
 from bjnb._checks import brief, flag, whole
 from bjnb._exact.game import Strategy, solve, solve_upcard
 from bjnb._results import HandSimulation, SimulatedCurve, Simulation
@@ -89,11 +89,11 @@ def simulate_hand(
     if not isinstance(action, Action) or action.value not in allowed:
         error = ValueError if isinstance(action, Action) else TypeError
         raise error(
-            f"action for {hand_name(hand)} v {card_name(up)} under {rules} must be one of"
+            f"action for {hand_against(hand, up)} under {rules} must be one of"
             f" {', '.join(f'Action.{Action(a).name}' for a in allowed)}, not {brief(action)}"
         )
     policy = solve_upcard(rules, before, up - 1, strategy).forcing(ranks, action.value)
-    job = hand_job(rules, before.less([*ranks, up - 1]), {up - 1: policy}, ranks, action.value)
+    job = hand_job(rules, before.less([*ranks, up - 1]), up - 1, policy, ranks, action.value)
     totals = play_rounds(job, rounds, run)
     (value,), (stderr,) = totals.mean_win(rules.blackjack_pays)
     return HandSimulation(

@@ -23,7 +23,14 @@ from bjnb._policy import Policies
 from bjnb._rules import SPLIT, Rules, after_peek, hand_limit
 from bjnb._simulation.kernels import EVEN, MOST_SPLIT, NODES_APART, SPLITS, WON_NATURAL, Game, Views
 
-_UNFINISHED = Ending(16)  # How a dealer who has no natural and need not draw on is counted.
+UNFINISHED = Ending(16)  # How a dealer who has no natural and need not draw on is counted.
+
+
+def outcome(player: Ending, dealer: Ending, rules: Rules) -> int:
+    """Where a finished hand's win is counted among the kernels' outcomes."""
+    if player == NATURAL_ENDING != dealer:
+        return WON_NATURAL
+    return EVEN + round(2 * win(player, dealer, rules))
 
 
 def game_of(rules: Rules, policies: Policies, given: Sequence[int] = ()) -> Game:
@@ -53,10 +60,9 @@ def game_of(rules: Rules, policies: Policies, given: Sequence[int] = ()) -> Game
 
     wins = np.zeros((NODES_APART, NODES_APART), np.int16)
     for (i, player), (j, other) in itertools.product(
-        enumerate(ENDINGS), enumerate([*ENDINGS, _UNFINISHED])
+        enumerate(ENDINGS), enumerate([*ENDINGS, UNFINISHED])
     ):
-        paid = player == NATURAL_ENDING != other
-        wins[i, j] = WON_NATURAL - EVEN if paid else 2 * win(player, other, rules)
+        wins[i, j] = outcome(player, other, rules) - EVEN
     upcard = next(iter(policies))
     return Game(
         moves=np.array(rows, np.uint16).ravel(),

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjnb._jit import Ints
-from bjnb._policy import Policies
+from bjnb._policy import Policies, Policy
 from bjnb._rules import SPLIT, Rules, natural_hole
 from bjnb._shoe import Shoe
 from bjnb._simulation import kernels
@@ -58,10 +58,9 @@ def rounds_job(rules: Rules, shoe: Shoe, policies: Policies, by_start: bool = Fa
 
 
 def hand_job(
-    rules: Rules, shoe: Shoe, policies: Policies, ranks: Sequence[int], action: int
+    rules: Rules, shoe: Shoe, upcard: int, policy: Policy, ranks: Sequence[int], action: int
 ) -> Job:
-    """One hand against the one upcard in `policies`, over and over. `shoe` lacks those cards."""
-    ((upcard, policy),) = policies.items()
+    """One hand against one upcard, over and over. `shoe` lacks those cards."""
     forced = dataclasses.replace(policy, first=np.full((10, 10), action))
     game = game_of(rules, {upcard: forced}, ranks)
     hands = rules.max_hands if action == SPLIT else 1

@@ -16,13 +16,11 @@ from bjnb._moves import (
     Node,
     against_a_peek,
     need,
-    win,
 )
 from bjnb._policy import Policies
 from bjnb._rules import SPLIT, Rules
-from bjnb._simulation.kernels import COMMON, EVEN, IDLE, SETTLED, SPLITTING, WON_NATURAL
-
-_UNFINISHED = Ending(16)  # A dealer who has no natural and need draw no further.
+from bjnb._simulation.game import UNFINISHED, outcome
+from bjnb._simulation.kernels import COMMON, IDLE, SETTLED, SPLITTING
 
 
 def round_table(rules: Rules, policies: Policies) -> Ints:
@@ -42,11 +40,9 @@ def round_table(rules: Rules, policies: Policies) -> Ints:
             return state(*(playing(node, dealer) for node in player.after))
         if isinstance(dealer, Draw):
             if need(player, rules, upcard=0) != WHOLE_HAND:
-                return playing(player, _UNFINISHED)
+                return playing(player, UNFINISHED)
             return state(*(playing(player, node) for node in dealer.after))
-        if player == NATURAL_ENDING != dealer:
-            return COMMON.index(WON_NATURAL)
-        return COMMON.index(EVEN + round(2 * win(player, dealer, rules)))
+        return COMMON.index(outcome(player, dealer, rules))
 
     def dealt(first: int, upcard: int, second: int) -> int:
         """The state once the seat has two cards."""
