@@ -36,7 +36,7 @@ from bjnb._game.game import (
     Start,
 )
 from bjnb._game.hands import COUNTS, ROW, ROWS, TWO_CARDS, hand_of_cards
-from bjnb._strategy.columns import chart_policy, column_of
+from bjnb._strategy.columns import policy_of
 from bjnb._strategy.function import Function, places_of, tabulate
 from bjnb._strategy.policy import Attention
 from bjnb._support.checks import brief, warn, whole
@@ -227,7 +227,7 @@ def audit(chart: Chart | Function, rules: Rules | str, *, shoe: ShoeLike | None 
     game = game_of(rules)
 
     def under_basic(start: Start) -> list[Place]:
-        return places_of(game, start, chart_policy(column_of(basic, game, start), game, start))
+        return places_of(game, start, policy_of(basic, game, start))
 
     played = chart if isinstance(chart, Chart) else tabulate(chart, game, wanted=under_basic)
     found = (Departure(*departure) for departure in departures(game, cards, played, basic))

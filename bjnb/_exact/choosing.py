@@ -9,18 +9,20 @@ from bjnb._exact.hand_values import (
     FIRST_HANDS,
     Cells,
     Odds,
+    Tables,
     choose_by_cell,
     hands_within,
+    list_values,
     reach,
     work_back,
 )
-from bjnb._game.actions import ACTIONS, HIT, STAND
+from bjnb._game.actions import ACTIONS, DOUBLE, HIT, STAND
 from bjnb._game.game import DEALT, NO_CARD, Game, Play
 from bjnb._game.hands import COUNTS, HANDS, PAIRS, ROWS, SIZE, TOTAL, TWO_CARDS
 from bjnb._game.notation import is_doubled, with_steps
 from bjnb._strategy.columns import Column, Layout, code_of, layout_of
-from bjnb._strategy.policy import ONE_PLAN, SECOND_CARDS_SEEN, Attention, Policy
-from bjnb._support.jit import Floats, Ints
+from bjnb._strategy.policy import SECOND_CARDS_SEEN, Attention, Policy
+from bjnb._support.jit import Floats, Ints, as_int, outer_kernel
 
 _MOST_SWEEPS = 50
 _TWO_CARDS = np.unique(FIRST_HANDS)
@@ -33,7 +35,10 @@ _BY_DEFAULT = [[HIT if total < 17 + (kind == "soft") else STAND] * 2 for kind, t
 
 
 def basic_choices(column: Sequence[Odds], shares: Sequence[float]) -> Ints:
-    """Basic strategy's choices for the starts that share a column, each with its chance."""
+    """Basic strategy's choices for the starts that share a column, each with its chance.
+
+    That play is left worked back in each one's `played`.
+    """
     game, play = column[0].game, column[0].start.play
     layout, standing, stakes, by_default = _charting(game, play)
     choices, plan = by_default.copy(), np.full(play.arises.shape, STAND, np.uint8)
@@ -56,6 +61,8 @@ def basic_choices(column: Sequence[Odds], shares: Sequence[float]) -> Ints:
         same = np.where(is_open, fewer[..., 0], fewer[..., 1]) == these[..., 0]
         same |= ~summed.any(axis=-1)
         these[same] = fewer[same]
+    for odds in column if len(column) > 1 or layout.shape[1] > 1 else ():  # Choices changed late.
+        odds.follow(layout.plan(choices), odds.hands)
     return choices
 
 
@@ -109,10 +116,11 @@ def _deciding(game: Game, play: Play, limits: tuple[int, ...]) -> Floats:
     return weights
 
 
-def level_policy(odds: Odds, level: Attention, choices: Ints | None) -> Policy:
-    """A level's policy. Levels 1 to 3 need basic strategy's choices.
+def level_policy(odds: Odds, level: Attention, choices: Ints | None) -> tuple[Policy, Floats]:
+    """A level's policy, and the values[10, 10, action] of the first two ranks under it.
 
-    Its first actions are stand-ins, until the splits have been weighed.
+    Levels 1 to 3 go on from `basic_choices`. The policy's first actions are stand-ins, until the
+    splits have been weighed.
     """
     game, play = odds.game, odds.start.play
     distinct, copies, split, onward = _sharing(game, play)
@@ -122,60 +130,82 @@ def level_policy(odds: Odds, level: Attention, choices: Ints | None) -> Policy:
         work_back(tables, hands, split, plan, odds.played, True)
 
     def with_copies(plans: Ints) -> Ints:
-        for stake in copies.tolist():
-            np.copyto(plans[:, stake], plans[:, DEALT], where=play.arises[stake] & _HAS_DRAWN)
+        for stake in copies.tolist():  # A masked copy takes ten times as long.
+            has_drawn = (play.arises[stake] & _HAS_DRAWN).view(np.uint8)
+            plans[:, stake] += (plans[:, DEALT] - plans[:, stake]) * has_drawn
         return plans
 
     if choices is None:
-        plan = np.full(play.arises.shape, STAND, np.uint8)
+        plan: Ints = np.full(play.arises.shape, STAND, np.uint8)
         work_back(odds.tables, odds.hands, distinct, plan, odds.played, True)
         split_hands_choose(plan, _TWO_CARDS)
-        return Policy(with_copies(plan[None]), remembers=_REMEMBERS.get(level))
-    plans = _charting(game, play)[0].plan(choices)[None]
+        return Policy(with_copies(plan[None]), remembers=_REMEMBERS.get(level)), odds.first_values()
+    layout = _charting(game, play)[0]
+    plan = layout.plan(choices)
     if level is Attention.FIRST_CARDS:
-        odds.follow(plans[0], odds.hands, distinct)
-        split_hands_choose(plans[0], _TWO_CARDS)
+        odds.follow(plan, odds.hands, distinct)
+        split_hands_choose(plan, _TWO_CARDS)
     if level is not Attention.FIRST_CARDS_AND_TOTAL:
-        return Policy(plans, ONE_PLAN)
-    plans = plans.repeat(len(_TWO_CARDS), axis=0)
-    for plan, hand in zip(plans, _TWO_CARDS.tolist(), strict=True):
-        for stake in distinct.tolist():
-            if not game.stakes[stake].doubles and play.arises[stake, hand]:
-                _improve(odds, stake, hand, plan, choices.copy())
-        split_hands_choose(plan, np.array([hand]))
-    return Policy(with_copies(plans), _PLACE_OF_TWO)
+        return Policy(plan[None]), odds.first_values()
+
+    basic, first = choices.reshape(-1, 2), odds.values(DEALT, _TWO_CARDS)
+    plans, sums = plan[None].repeat(len(first), 0), np.empty((1, len(basic), len(ACTIONS)))
+    cells = Cells(layout.cell_of, np.zeros(plan.shape), basic.copy(), sums, 0, first[0].copy())
+    for plan, values, hand in zip(plans, first[:, None], _TWO_CARDS.tolist(), strict=True):
+        if len(hands := odds.holding(hand)):
+            for stakes in _choosing_from(game, play, hand):
+                _improve(odds.tables, hands, stakes, plan, odds.played, cells, basic.copy(), values)
+            split_hands_choose(plan, hands[:1])
+    return Policy(with_copies(plans), _PLACE_OF_TWO), first[_PLACE_OF_TWO]
 
 
-def _improve(odds: Odds, stake: int, first: int, plan: Ints, choices: Ints) -> None:
-    """Make basic strategy's plan and choices the best by totals, for hands that begin as `first`.
+@outer_kernel
+def _improve(
+    tables: Tables,
+    hands: Ints,
+    stakes: Ints,
+    plan: Ints,
+    played: Floats,
+    cells: Cells,
+    last: Ints,
+    values: Floats,
+) -> None:
+    """Make the plan the best by totals, for the hands that grow from the first at the last stake.
 
-    Which hands come to a total depends on the decisions before it, so sweep until nothing changes.
+    Which hands come to a total depends on the decisions before it, so sweep until the choices
+    are those of the `last` sweep. They begin as basic strategy's. `values` gets the first hand's.
     """
-    game, play, hands = odds.game, odds.start.play, odds.holding(first)
-    stakes, after = _choosing_from(game, play, stake), play.onward[stake, first].tolist()
-    draws = [action for action, to in enumerate(after) if to != NO_CARD and play.decides[to]]
-    flat, cell_of = choices.reshape(-1, 2), _charting(game, play)[0].cell_of
-
-    def reached(action: int) -> Floats:
-        plan[stake, first], chances = action, np.zeros(plan.shape)
-        chances[stake, first] = 1
-        reach(odds.tables, hands, stakes, plan, chances)
-        return chances
-
-    for _ in range(_MOST_SWEEPS if len(hands) else 0):
-        before, weights = flat.tobytes(), functools.reduce(np.add, map(reached, draws or [STAND]))
-        weights[stake, first], sums = 0, np.zeros((1, len(flat), len(ACTIONS)))
-        cells = Cells(cell_of, weights, flat, sums, 0, np.empty(len(ACTIONS)))
-        choose_by_cell(odds.tables, hands, stakes, plan, odds.played, cells)
-        if before == flat.tobytes():
+    first, choices = (stakes[-1], hands[0]), cells.choices
+    for at in np.ndindex(last.shape):
+        choices[at] = last[at]
+    for _ in range(_MOST_SWEEPS):
+        cells.sums.fill(0)
+        for stake in stakes:
+            for hand in hands:
+                cells.weights[stake, hand] = 0
+        for action in (HIT, DOUBLE):
+            plan[first], cells.weights[first] = action, 1
+            reach(tables, hands[:1], stakes[-1:], plan, cells.weights)
+        cells.weights[first] = 0
+        reach(tables, hands, stakes, plan, cells.weights)
+        choose_by_cell(tables, hands, stakes, plan, played, cells)
+        changed = False
+        for at in np.ndindex(last.shape):
+            changed, last[at] = changed or last[at] != choices[at], choices[at]
+        if not changed:
             break
+    list_values(tables, played, as_int(DEALT), hands[:1], values)
 
 
-@functools.lru_cache(maxsize=32)
-def _choosing_from(game: Game, play: Play, stake: int) -> Ints:
-    """The doubled stakes with a choice that this one leads to, or stands for; and then itself."""
+@functools.lru_cache(maxsize=256)
+def _choosing_from(game: Game, play: Play, hand: int) -> list[Ints]:
+    """Each stake at which to solve two cards, after the doubled ones that it stands for."""
     doubled = [n for n in _charting(game, play)[2].tolist() if game.stakes[n].doubles]
-    return np.array([*(n for n in doubled if stake == DEALT or game.stakes[n].origin), stake])
+    return [
+        np.array([*(n for n in doubled if stake == DEALT or game.stakes[n].origin), stake])
+        for stake in _sharing(game, play)[0].tolist()
+        if play.arises[stake, hand]
+    ]
 
 
 @functools.lru_cache(maxsize=32)
@@ -199,4 +229,5 @@ def _sharing(game: Game, play: Play) -> tuple[Ints, Ints, Ints, Ints]:
     split = np.array([n for n, stake in enumerate(game.stakes) if n != DEALT and not stake.doubles])
     copies = split[[alike(stake, DEALT) for stake in split]]
     onward = np.where(np.isin(play.onward, copies), np.int8(DEALT), play.onward)
-    return stakes[~np.isin(stakes, copies)], copies, split, onward
+    drawing = copies[(play.arises[copies] & _HAS_DRAWN).any(axis=1)]
+    return stakes[~np.isin(stakes, copies)], drawing, split, onward

@@ -120,8 +120,12 @@ class Odds:
         Two cards that were dealt count the rounds that a peek ends. A split counts only those.
         """
         values = np.empty((len(hands), _ACTIONS))
-        _list_values(self.tables, self.played, stake, hands, values)
+        list_values(self.tables, self.played, stake, hands, values)
         return values
+
+    def first_values(self) -> Floats:
+        """The same by the first two ranks that were dealt: values[10, 10, action]."""
+        return self.values(DEALT, FIRST_HANDS).reshape(10, 10, -1)
 
 
 def best(values: Floats) -> Ints:
@@ -173,6 +177,12 @@ def _peeked(tables: Tables, hand: int) -> float:
     return tables.peeks * tables.chances[DEALER_NATURAL, as_index(tables.column[hand])]
 
 
+@inner_kernel
+def _bust(tables: Tables, stake: int, hand: int) -> float:
+    """What a bust at this stake wins, in the rounds that are live when this hand is held."""
+    return tables.busts[as_index(stake)] * (1 - _peeked(tables, hand))
+
+
 @summing_kernel
 def value_of(tables: Tables, played: Floats, stake: int, hand: int, action: int) -> float:
     """What an action wins in the live rounds. It is open, and no split."""
@@ -191,7 +201,7 @@ def value_of(tables: Tables, played: Floats, stake: int, hand: int, action: int)
         count = tables.shoe[rank] - tables.step * tables.counts[at, rank]
         total += count * played[after, as_index(tables.child[at, rank])]
     cards = max(tables.size - tables.step * tables.cards[at], 1.0)
-    return total / cards + tables.busts[after] * (1 - _peeked(tables, hand))
+    return total / cards + _bust(tables, after, hand)
 
 
 @outer_kernel
@@ -213,11 +223,11 @@ def work_back(
                         value, taken = worth, action
             if chooses:
                 plan[at] = taken
-            played[at] = value - tables.busts[at[0]] * (1 - _peeked(tables, hands[i]))
+            played[at] = value - _bust(tables, stake, hands[i])
 
 
 @outer_kernel
-def _list_values(tables: Tables, played: Floats, stake: int, hands: Ints, values: Floats) -> None:
+def list_values(tables: Tables, played: Floats, stake: int, hands: Ints, values: Floats) -> None:
     """Fill in what `Odds.values` returns."""
     for i in range(len(hands)):
         for action in range(_ACTIONS):
@@ -246,7 +256,7 @@ def choose_by_cell(
     for stake in stakes:
         end = len(hands)
         while end > 0:
-            begin = end - 1
+            begin, undecided = end - 1, -1
             while begin > 0 and tables.row[hands[begin - 1]] == tables.row[hands[begin]]:
                 begin -= 1
             for i in range(begin, end):
@@ -258,7 +268,11 @@ def choose_by_cell(
                         if action != _WEIGHT:
                             value = _whole_value(tables, played, stake, hands[i], action)
                         cells.sums[cells.member, as_index(cell), action] += weight * value
-                    _decide(cells, as_index(cell))
+                    if undecided not in (-1, cell):
+                        _decide(cells, as_index(undecided))
+                    undecided = cell
+            if undecided != -1:
+                _decide(cells, as_index(undecided))
             for i in range(begin, end):
                 at, action = (as_index(stake), as_index(hands[i])), as_int(STAND)
                 for preference in range(1, -1, -1):
@@ -267,7 +281,7 @@ def choose_by_cell(
                 plan[at] = action
                 if tables.arises[at]:
                     value = value_of(tables, played, stake, hands[i], action)
-                    played[at] = value - tables.busts[at[0]] * (1 - _peeked(tables, hands[i]))
+                    played[at] = value - _bust(tables, stake, hands[i])
             end = begin
 
 

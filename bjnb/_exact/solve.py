@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjnb._exact.choosing import basic_choices, level_policy, totals_column
-from bjnb._exact.hand_values import FIRST_HANDS, Odds, best
+from bjnb._exact.hand_values import Odds, best
 from bjnb._exact.informed_splits import STEPS_A_SPLIT, informed_split
 from bjnb._exact.splits import check_splits_fit, parts_of, split_wins
 from bjnb._game.actions import ACTIONS, DOUBLE, SPLIT, STAND, SURRENDER
@@ -16,7 +16,7 @@ from bjnb._game.hands import SIZE, TWO_CARDS, hand_of
 from bjnb._game.notation import Heading, Sections, is_doubled, rows_of
 from bjnb._game.shoe import Shoe
 from bjnb._strategy.chart import ChartCells
-from bjnb._strategy.columns import Column, chart_policy, code_of, column_of, heading_of, total_code
+from bjnb._strategy.columns import Column, code_of, heading_of, policy_of, total_code
 from bjnb._strategy.function import Tabulated
 from bjnb._strategy.policy import ONE_PLAN, Attention, Policies, Policy, View
 from bjnb._support.chunks import watching
@@ -35,13 +35,14 @@ class Values:
     Splits are the costly part, so each is filled in by `add_splits` when it is wanted.
     """
 
-    def __init__(self, odds: Odds, policy: Policy, is_followed: bool = False) -> None:
-        """Finding a policy may already have left its play in the odds' working space."""
+    def __init__(self, odds: Odds, policy: Policy, first: Floats | None = None) -> None:
+        """Finding a policy may already have found `first`, but for the splits."""
         self.odds, self.policy = odds, policy
-        if policy.plan_of is ONE_PLAN:
-            if not is_followed:
-                odds.follow(policy.plans[0], odds.hands)
-            self.first = odds.values(DEALT, FIRST_HANDS).reshape(10, 10, -1)
+        if first is not None:
+            self.first = first
+        elif policy.plan_of is ONE_PLAN:
+            odds.follow(policy.plans[0], odds.hands)
+            self.first = odds.first_values()
         else:
             self.first = np.empty((10, 10, len(ACTIONS)))
             for a, b in itertools.combinations_with_replacement(range(10), 2):
@@ -130,17 +131,14 @@ class Choice:
         if not any(self._shares):
             self._shares = [1.0] * len(starts)
         column = [Odds(game, shoe.less_any(start.shown), start) for start in starts]
-        is_followed = False
-        if isinstance(strategy, Tabulated):
-            drafts = [strategy.policy(game, start) for start in starts]
-        elif isinstance(strategy, ChartCells):
-            drafts = [chart_policy(column_of(strategy, game, s), game, s) for s in starts]
-        else:
-            if strategy < Attention.HAND:
-                self._choices = basic_choices(column, self._shares)
-            drafts = [level_policy(odds, strategy, self._choices) for odds in column]
-            is_followed = strategy > Attention.TOTAL or (len(column), game.charted_cards) == (1, 2)
-        self.values = [Values(*both, is_followed) for both in zip(column, drafts, strict=True)]
+        if not isinstance(strategy, Attention):
+            self.values = [Values(odds, policy_of(strategy, game, odds.start)) for odds in column]
+            return
+        if strategy < Attention.HAND:
+            self._choices = basic_choices(column, self._shares)
+        self.values = [
+            Values(odds, *level_policy(odds, strategy, self._choices)) for odds in column
+        ]
 
     def policies(self, advance: Advance) -> Iterator[tuple[Values, Policy]]:
         """Every decision. Splits whose hands look at each other advance a progress bar."""

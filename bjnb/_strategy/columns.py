@@ -21,6 +21,7 @@ from bjnb._game.notation import (
     steps_of,
 )
 from bjnb._strategy.chart import ChartCells, sections
+from bjnb._strategy.function import UNASKED, Tabulated
 from bjnb._strategy.policy import Policy
 from bjnb._support.jit import Ints
 
@@ -111,6 +112,14 @@ def pair_code(column: Column, game: Game, pair: int) -> str:
     if game.double_after_split:
         return "P"
     return "D" + total_code(column, pair)[-1].lower() if code == "Pd" else code[1].upper()
+
+
+def policy_of(strategy: ChartCells | Tabulated, game: Game, start: Start) -> Policy:
+    """The policy of a chart, or of a function. A hand that a function never comes to stands."""
+    if isinstance(strategy, ChartCells):
+        return chart_policy(column_of(strategy, game, start), game, start)
+    answers = strategy.against(game, start)
+    return Policy(np.where(answers == UNASKED, np.uint8(STAND), answers)[None])
 
 
 def chart_policy(column: Column, game: Game, start: Start) -> Policy:

@@ -85,11 +85,6 @@ class Tabulated(Stored):
         rows, unasked = self._against(start.shown), np.full(HANDS, UNASKED, np.uint8)
         return np.array([rows.get(stake, unasked) for stake in game.stakes])
 
-    def policy(self, game: Game, start: Start) -> Policy:
-        """The policy against one start. A hand that it never comes to stands."""
-        answers = self.against(game, start)
-        return Policy(np.where(answers == UNASKED, np.uint8(STAND), answers)[None])
-
     def __call__(self, hand: Situation) -> Action:
         shown = tuple(card - 1 for card in (hand.upcard, hand.hole_card) if card)
         for (origin, *units), answers in self._against(shown).items():

@@ -21,7 +21,7 @@ from bjnb._game.game import DEALER_BUST, DEALER_NATURAL, DEALT, INSURANCE_WINS, 
 from bjnb._game.hands import COUNTS, HANDS, PAIRS, ROW, SIZE, TOTAL, TWO_CARDS, cards_of
 from bjnb._game.rules import MOST_HANDS
 from bjnb._simulation.graph import Turn
-from bjnb._strategy.columns import chart_policy, column_of
+from bjnb._strategy.columns import policy_of
 from bjnb._strategy.policy import Attention
 from bjnb._support.checks import brief, warn
 from bjnb._support.chunks import as_progress, watching
@@ -151,7 +151,7 @@ def _solved(game: Game, tilts: Tilts, start: Start) -> list[Values]:
     solved = []
     for shoe in tilts.shoes:  # Less the upcard, a count may be negative, which keeps it smooth.
         odds = Odds(game, shoe.less(start.shown), start)
-        found = Values(odds, level_policy(odds, Attention.TOTAL, basic_choices([odds], [1.0])))
+        found = Values(odds, *level_policy(odds, Attention.TOTAL, basic_choices([odds], [1.0])))
         may_split = start.play.is_open[DEALT, PAIRS, SPLIT] & (odds.deal_chances.diagonal() != 0)
         found.add_splits(np.flatnonzero(may_split).tolist())
         odds.follow(found.policy.plans[0], odds.hands, odds.stakes)
@@ -162,7 +162,7 @@ def _solved(game: Game, tilts: Tilts, start: Start) -> list[Values]:
 def _arrivals(game: Game, chart: Chart, start: Start) -> Iterator[_Arrivals]:
     """A hand is asked each question in turn until the chart says yes. A split makes two hands."""
     odds, decide = Odds(game, game.shoe.less(start.shown), start), Decisions(game, chart, None, {})
-    (plan,) = chart_policy(column_of(chart, game, start), game, start).plans
+    (plan,) = policy_of(chart, game, start).plans
     chances = np.zeros((len(game.stakes), HANDS))
     np.add.at(chances[DEALT], TWO_CARDS, game.shoe.chance(start.shown) * odds.deal_chances)
     for pair in np.flatnonzero(plan[DEALT, PAIRS] == SPLIT).tolist():

@@ -17,7 +17,7 @@ from bjnb._game.game import DEALT, Game, Place, Start
 from bjnb._game.hands import PAIRS, ROW, ROWS, SIZE
 from bjnb._game.notation import CHART_ROWS, UPCARDS, Cell, Row, code_at, columns_of, steps_of
 from bjnb._simulation.graph import IndexedDecision, Turn
-from bjnb._strategy.columns import choices_of, column_of, layout_of, pair_code
+from bjnb._strategy.columns import choices_of, column_of, layout_of, pair_code, policy_of
 from bjnb._strategy.function import FIRST_PLACES, UNASKED, Function, Tabulated, tabulate
 from bjnb._support import checks
 from bjnb._support.jit import Ints
@@ -84,7 +84,7 @@ class Decisions:
     ) -> None:
         self._game, self._plays = game, plays
         self._column = functools.cache(lambda start: column_of(chart, game, start))
-        self._plan = function and functools.cache(lambda s: function.policy(game, s).plans[0])
+        self._plan = function and functools.cache(lambda s: policy_of(function, game, s).plans[0])
         self._known = functools.cache(self._decision)
 
     def __call__(self, turn: Turn) -> IndexedDecision:

@@ -16,7 +16,7 @@ from bjnb._game.cards import ACE
 from bjnb._game.compiling import game_of
 from bjnb._simulation.counter import LEAVING, WATCHING, Counter
 from bjnb._simulation.jobs import MOST_ROUNDS, Job, counting_job, play_counted
-from bjnb._strategy.columns import chart_policy, column_of
+from bjnb._strategy.columns import policy_of
 from bjnb._strategy.function import Function, Tabulated
 from bjnb._strategy.policy import Attention
 from bjnb._support.checks import brief, warn, whole
@@ -163,12 +163,7 @@ def _job(
     chart = strategy if isinstance(strategy, Chart) else basic_strategy(rules)
     function = strategy if isinstance(strategy, Tabulated) else None
     game = game_of(rules)
-    policies = {
-        start: function.policy(game, start)
-        if function
-        else chart_policy(column_of(chart, game, start), game, start)
-        for start in game.starts
-    }
+    policies = {start: policy_of(function or chart, game, start) for start in game.starts}
     decide = Decisions(game, chart, function, dict(plays))
     return counting_job(game, game.shoe, policies, decide, counter, int(max(dict(spots).values())))
 

@@ -13,7 +13,7 @@ from bjnb._exact.hand_values import TIE
 from bjnb._game.actions import Action
 from bjnb._game.compiling import game_of
 from bjnb._game.rules import DOUBLE_TOTALS, FREE_DOUBLES, FREE_SPLITS
-from bjnb._strategy.columns import chart_policy, column_of
+from bjnb._strategy.columns import policy_of
 
 # Each field of `Rules` but these has a control, which bears its name.
 _BETWEEN_ROUNDS = {"cut_card": 0, "players": 1}
@@ -200,8 +200,7 @@ def _values(cards: str, dealer: str, doubles: int, rules: Rules) -> str:
     if hand.total:
         return table
     held, game = as_hand_in_play(cards, dealer, rules, None, doubles), game_of(rules)
-    policy = chart_policy(column_of(basic_strategy(rules), game, held.start), game, held.start)
-    usual = Action(int(policy.plans[0][held.place]))
+    usual = Action(policy_of(basic_strategy(rules), game, held.start).plans[0].item(held.place))
     if hand.values[hand.best] - hand.values.get(usual, math.inf) <= TIE:
         return table
     return table + _paragraph(

@@ -23,7 +23,7 @@ from bjnb._simulation import shoes as dealing
 from bjnb._simulation.jobs import rounds_job
 from bjnb._simulation.shoes import new_shoes, supply
 from bjnb._simulation.tally import ROUNDS, WON
-from bjnb._strategy.columns import chart_policy, column_of
+from bjnb._strategy.columns import policy_of
 from bjnb._strategy.function import Tabulated, tabulate
 
 ENGINES = pytest.mark.parametrize("sweeps", [False, True], ids=["one seat", "table"])
@@ -31,10 +31,8 @@ ENGINES = pytest.mark.parametrize("sweeps", [False, True], ids=["one seat", "tab
 
 def job_for(rules, strategy, sweeps=False, by_start=False):
     game = game_of(rules)
-    if isinstance(strategy, bjnb.Chart):
-        policies = {s: chart_policy(column_of(strategy, game, s), game, s) for s in game.starts}
-    elif isinstance(strategy, Tabulated):
-        policies = {start: strategy.policy(game, start) for start in game.starts}
+    if isinstance(strategy, bjnb.Chart | Tabulated):
+        policies = {start: policy_of(strategy, game, start) for start in game.starts}
     else:
         policies = solve(game, game.shoe, strategy).policies
     job = rounds_job(game, game.shoe, policies, by_start)
