@@ -11,20 +11,20 @@ import importlib as _importlib
 from types import ModuleType as _Module
 
 from bjnb._api.chart import Chart
-from bjnb._api.cut_card import cut_card_curve
 from bjnb._api.dealing import deal
 from bjnb._api.distribution import outcome_distribution
 from bjnb._api.exact import (
     analyze_hand,
     audit,
     basic_strategy,
+    cut_card_curve,
     dealer_outcomes,
     effects_of_removal,
     house_edge,
 )
 from bjnb._api.rules import Rules
 from bjnb._api.simulated import simulate, simulate_cut_cards, simulate_hand
-from bjnb._game.actions import Action
+from bjnb._game.notation import Action
 from bjnb._game.rules import Bonus
 from bjnb._strategy.policy import Attention
 from bjnb._support import __version__ as __version__

@@ -1,5 +1,7 @@
 """The notebooks as files, the README's example, and the package as it is shipped."""
 
+import ast
+import collections
 import importlib
 import json
 import re
@@ -160,6 +162,17 @@ def test_the_manual_names_all_that_is_public(module, page):
     manual = (ROOT / f"docs/{page}.md").read_text("utf-8")
     names = importlib.import_module(module).__all__
     assert [name for name in names if not re.search(rf"`([\w.]+\.)?{name}\b", manual)] == []
+
+
+def test_no_name_stands_for_two_types():
+    names = collections.Counter()
+    for path in ROOT.glob("bjnb/**/*.py"):
+        for node in ast.parse(path.read_text("utf-8")).body:
+            targets = [ast.unparse(target) for target in getattr(node, "targets", [])]
+            names.update(name.lstrip("_") for name in [getattr(node, "name", ""), *targets])
+    types = {name: n for name, n in names.items() if re.fullmatch(r"[A-Z][a-z]\w*", name)}
+    assert {"Game", "Floats"} <= types.keys()
+    assert [name for name, n in types.items() if n > 1] == []
 
 
 def test_importing_loads_no_plotting_progress_or_counting_code():

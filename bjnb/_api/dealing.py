@@ -9,9 +9,8 @@ from bjnb._api.arguments import Strategy, as_shoe, as_strategy, solved
 from bjnb._api.results import Played
 from bjnb._api.rules import Rules, as_rules
 from bjnb._display.table import Table
-from bjnb._game.actions import Action
 from bjnb._game.compiling import game_of
-from bjnb._game.notation import card_name, hand_name, total_of
+from bjnb._game.notation import Action, card_name, hand_name, total_of
 from bjnb._game.rules import Bonus
 from bjnb._simulation.watched import Dealt, watched_rounds
 from bjnb._strategy.policy import Attention

@@ -18,11 +18,10 @@ from bjnb._api.arguments import (
 from bjnb._api.results import HandSimulation, SimulatedCurve, Simulation
 from bjnb._api.rules import Rules, as_rules
 from bjnb._exact.solve import solve_start
-from bjnb._game.actions import SPLIT, Action, as_action
 from bjnb._game.cards import Card, Cards, ShoeLike
 from bjnb._game.compiling import game_of
-from bjnb._game.notation import hand_name
-from bjnb._game.shoe import Shoe
+from bjnb._game.game import Shoe
+from bjnb._game.notation import SPLIT, Action, as_action, hand_name
 from bjnb._simulation.jobs import MOST_ROUNDS, Job, hand_job, play_rounds, play_shoes, rounds_job
 from bjnb._strategy.policy import Attention
 from bjnb._support.checks import whole

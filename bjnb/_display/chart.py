@@ -84,17 +84,17 @@ def as_html(chart: Sections, title: str) -> str:
 
 def draw(chart: Sections, ax: "Axes | None", title: str, framed: Framed) -> "Axes":
     """The chart as a picture, with a frame around some cells."""
-    return _Sheet(chart, framed, []).draw(ax, title, (7.5, 6.4))
+    return _Drawing(chart, framed, []).draw(ax, title, (7.5, 6.4))
 
 
 def draw_card(
     chart: Sections, ax: "Axes | None", title: str, steps: Framed, notes: Sequence[str]
 ) -> "Axes":
     """The chart with several lines in some cells, and notes below, the first of them in bold."""
-    return _Sheet(chart, steps, notes).draw(ax, title, (10, 9.6))
+    return _Drawing(chart, steps, notes).draw(ax, title, (10, 9.6))
 
 
-class _Sheet:
+class _Drawing:
     """A chart laid out on axes whose unit is a cell, measured from the top left.
 
     By upcards, hard totals and the key are on the left, soft totals and pairs on the right, and

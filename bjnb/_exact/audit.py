@@ -9,13 +9,10 @@ import numpy as np
 
 from bjnb._exact.hand_values import FIRST_HANDS, TIE, Odds, reach
 from bjnb._exact.solve import Solvable, Values, solved_starts
-from bjnb._game.actions import LETTERS, SPLIT, Action
-from bjnb._game.game import DEALT, Game, Start
+from bjnb._game.game import DEALT, Game, Shoe, Start
 from bjnb._game.hands import HANDS, NATURAL, PAIRS, TWO_CARDS, cards_of
-from bjnb._game.notation import Cell, Row
-from bjnb._game.shoe import Shoe
-from bjnb._strategy.chart import ChartCells
-from bjnb._strategy.columns import Column, chart_policy, column_of, heading_of, layout_of
+from bjnb._game.notation import LETTERS, SPLIT, Action, Cell, Row
+from bjnb._strategy.chart import ChartCells, Column, chart_policy, column_of, heading_of, layout_of
 from bjnb._strategy.function import UNASKED, Tabulated
 from bjnb._strategy.policy import Policies, Policy
 from bjnb._support.jit import Floats, Ints
@@ -74,7 +71,7 @@ def _rows(game: Game, start: Start) -> tuple[list[Row], Ints]:
     return [*rows, *(("pairs", card) for card in range(1, 11))], row_of
 
 
-class Decision(NamedTuple):
+class ValuedHand(NamedTuple):
     """An unsplit hand with a choice, how often a round comes to it, and each action's value."""
 
     cards: tuple[int, ...]
@@ -86,7 +83,7 @@ class Decision(NamedTuple):
     cell: Cell
 
 
-def decisions_of(game: Game, shoe: Shoe, strategy: Solvable) -> Iterator[Decision]:
+def decisions_of(game: Game, shoe: Shoe, strategy: Solvable) -> Iterator[ValuedHand]:
     """Every decision of an unsplit hand that a strategy with one plan comes to, but the rarest."""
     for values, policy in solved_starts(game, shoe, strategy):
         odds, start, (plan,) = values.odds, values.odds.start, policy.plans
@@ -105,7 +102,7 @@ def decisions_of(game: Game, shoe: Shoe, strategy: Solvable) -> Iterator[Decisio
             seen = values.as_seen(hands, worth[hands]).tolist()
             for hand, row in zip(hands.tolist(), seen, strict=True):
                 section, number = rows[row_of[stake, hand]]
-                yield Decision(
+                yield ValuedHand(
                     cards=cards_of(hand),
                     dealer=dealer,
                     doubles=game.stakes[stake].doubles,

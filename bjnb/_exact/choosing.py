@@ -16,11 +16,10 @@ from bjnb._exact.hand_values import (
     reach,
     work_back,
 )
-from bjnb._game.actions import ACTIONS, DOUBLE, HIT, STAND
 from bjnb._game.game import DEALT, NO_CARD, Game, Play
 from bjnb._game.hands import COUNTS, HANDS, PAIRS, ROWS, SIZE, TOTAL, TWO_CARDS
-from bjnb._game.notation import is_doubled, with_steps
-from bjnb._strategy.columns import Column, Layout, code_of, layout_of
+from bjnb._game.notation import ACTIONS, DOUBLE, HIT, STAND, is_doubled, with_steps
+from bjnb._strategy.chart import Column, Layout, code_of, layout_of
 from bjnb._strategy.policy import SECOND_CARDS_SEEN, Attention, Policy
 from bjnb._support.jit import Floats, Ints, as_int, outer_kernel
 
@@ -82,7 +81,7 @@ def _charting(game: Game, play: Play) -> tuple[Layout, Ints, Ints, Ints]:
     layout = layout_of(game, play, game.charted_cards)
     needed = {*map(layout.page_of.index, layout.page_of)}
     needed |= {number for number, stake in enumerate(game.stakes) if stake.doubles}
-    stakes = np.array(sorted(needed, key=lambda stake: (-game.stakes[stake].doubles, stake)))
+    stakes = np.array([stake for stake in game.most_doubled_first if stake in needed])
     decides = np.array(play.decides)[stakes]
     choices = np.tile(np.array(_BY_DEFAULT, np.uint8), (*layout.shape[:2], 1, 1))
     choices[[is_doubled(page) for page in layout.pages]] = STAND
@@ -225,7 +224,7 @@ def _sharing(game: Game, play: Play) -> tuple[Ints, Ints, Ints, Ints]:
             and all(alike(*pair) for pair in onward - {(stake, model), (NO_CARD, NO_CARD)})
         )
 
-    stakes = np.argsort([-stake.doubles for stake in game.stakes], kind="stable")
+    stakes = game.most_doubled_first
     split = np.array([n for n, stake in enumerate(game.stakes) if n != DEALT and not stake.doubles])
     copies = split[[alike(stake, DEALT) for stake in split]]
     onward = np.where(np.isin(play.onward, copies), np.int8(DEALT), play.onward)

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bjnb._game.actions import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
 from bjnb._game.dealer import dealer
 from bjnb._game.game import (
     DEALER_BUST,
@@ -21,10 +20,11 @@ from bjnb._game.game import (
     NO_CARD,
     Game,
     Play,
+    Shoe,
     Start,
 )
 from bjnb._game.hands import BUST, CHILD, COUNTS, HANDS, ROW, SIZE, TWO_CARDS, holding
-from bjnb._game.shoe import Shoe
+from bjnb._game.notation import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
 from bjnb._support.jit import (
     Flags,
     Floats,
@@ -89,7 +89,7 @@ class Odds:
         self.game, self.shoe, self.start = game, shoe, start
         self.limits = _limits(shoe)
         _, self.hands, column = hands_within(self.limits)
-        self.stakes, self.unsplit, self.wanted, fixed = _read(game, start.play)
+        self.unsplit, self.wanted, fixed = _read(game, start.play)
         self.dealer = dealer(start.hand, game.hit_soft17, game.dealer_ending)
         chances = self.dealer.chances(shoe, COUNTS, self.hands, self.wanted)
         counts, step, size = shoe.array, shoe.step, float(shoe.size)
@@ -155,20 +155,19 @@ def _holding(hand: int, limits: tuple[int, ...]) -> Ints:
 
 
 @functools.lru_cache(maxsize=32)
-def _read(game: Game, play: Play) -> tuple[Ints, Ints, Ints, tuple[np.ndarray, ...]]:
-    """All the stakes and the unsplit ones, in order; each hand's wanted endings; and Tables.
+def _read(game: Game, play: Play) -> tuple[Ints, Ints, tuple[np.ndarray, ...]]:
+    """The stakes of unsplit hands, in order; each hand's wanted endings; and Tables.
 
     A 21 beats 17 to 20 just as it does a bust, so their terms need not be summed for it.
     """
-    stakes = np.argsort([-stake.doubles for stake in game.stakes], kind="stable")
-    unsplit = stakes[[game.stakes[stake].origin == DEALT for stake in stakes]]
+    unsplit = np.array([n for n in game.most_doubled_first if game.stakes[n].origin == DEALT])
     differs = game.wins != game.wins[:, [DEALER_BUST]]
     differs[:, DEALER_NATURAL] = True
     bits = np.packbits(differs, axis=1, bitorder="little")[:, 0]
     wanted = np.bitwise_or.reduce(bits[play.ending[..., STAND]] | bits[play.ending[..., SURRENDER]])
     busts = game.wins[play.ending[:, BUST, STAND], DEALER_BUST]
     tables = play.is_open, play.onward, play.ending, play.arises, game.wins, busts
-    return stakes, unsplit, wanted, tables
+    return unsplit, wanted, tables
 
 
 @inner_kernel

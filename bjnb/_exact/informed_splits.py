@@ -11,11 +11,9 @@ import numpy as np
 
 from bjnb._exact.hand_values import Odds, Tables, value_of, work_back
 from bjnb._exact.splits import as_patterns, less, parts_of, split_wins
-from bjnb._game.actions import STAND
-from bjnb._game.game import DEALT
+from bjnb._game.game import Shoe, SplitTurn, unfolding
 from bjnb._game.hands import COUNTS, HANDS, ONE_CARD, TWO_CARDS, holding
-from bjnb._game.shoe import Shoe
-from bjnb._game.splits import SplitTurn, unfolding
+from bjnb._game.notation import STAND
 from bjnb._strategy.policy import Policy, View
 from bjnb._support.jit import Floats, Ints, kernel
 
@@ -50,7 +48,10 @@ def informed_split(
 
     multiples_of = _multiples(viewed)
     groups = {(extra + k, seen) for (extra, seen), m in multiples_of.items() for k in m}
-    shoes, pairs = _Shoes(odds, pair, tuple(sorted(groups))), (np.arange(10) == pair).astype(int)
+    shoes, pairs = (
+        _ViewShoes(odds, pair, tuple(sorted(groups))),
+        (np.arange(10) == pair).astype(int),
+    )
     steps = np.diff(np.linspace(0, STEPS_A_SPLIT, len(multiples_of) + 1).astype(int)).tolist()
     for (extra, seen), multiples in multiples_of.items():
         advance(steps.pop())
@@ -78,7 +79,7 @@ def _multiples(viewed: dict[SplitTurn, int]) -> dict[Group, dict[int, Floats]]:
     return found
 
 
-class _Shoes:
+class _ViewShoes:
     """The shoes that a split hand can be dealt from, in groups.
 
     A hand with its view often removes the same cards as another hand with another view, so the
@@ -90,9 +91,7 @@ class _Shoes:
         self._shoe = odds.shoe.less([pair])  # Less the card that began some other hand.
         self._held, removed, self._groups = _removals(pair, groups)
         self._chances = odds.dealer.chances(self._shoe, removed, np.arange(len(removed)))
-        stakes = odds.game.stakes
-        doubled = [n for n in odds.stakes if stakes[n].doubles and stakes[n].origin != DEALT]
-        self._stakes = np.array([*doubled, odds.game.split_stakes[pair][0]])
+        self._stakes = np.array([*odds.game.doubled_after_split, odds.game.split_stakes[pair][0]])
 
     def wins(self, group: Group, plans: Ints, choose: bool) -> tuple[Floats, Floats]:
         """By [shoe of the group, second rank]: the hand's win, and the chance of all those cards.

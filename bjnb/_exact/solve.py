@@ -10,13 +10,20 @@ from bjnb._exact.choosing import basic_choices, level_policy, totals_column
 from bjnb._exact.hand_values import Odds, best
 from bjnb._exact.informed_splits import STEPS_A_SPLIT, informed_split
 from bjnb._exact.splits import check_splits_fit, parts_of, split_wins
-from bjnb._game.actions import ACTIONS, DOUBLE, SPLIT, STAND, SURRENDER
-from bjnb._game.game import DEALER_NATURAL, DEALT, Game, Start
+from bjnb._game.game import DEALER_NATURAL, DEALT, Game, Shoe, Start
 from bjnb._game.hands import SIZE, TWO_CARDS, hand_of
-from bjnb._game.notation import Heading, Sections, is_doubled, rows_of
-from bjnb._game.shoe import Shoe
-from bjnb._strategy.chart import ChartCells
-from bjnb._strategy.columns import Column, code_of, heading_of, policy_of, total_code
+from bjnb._game.notation import (
+    ACTIONS,
+    DOUBLE,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    Heading,
+    Sections,
+    is_doubled,
+    rows_of,
+)
+from bjnb._strategy.chart import ChartCells, Column, code_of, heading_of, policy_of, total_code
 from bjnb._strategy.function import Tabulated
 from bjnb._strategy.policy import ONE_PLAN, Attention, Policies, Policy, View
 from bjnb._support.chunks import watching

@@ -15,13 +15,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bjnb._exact.hand_values import Odds, Tables
-from bjnb._game.actions import STAND
 from bjnb._game.dealer import LONGEST, SCALES, SUMS, Terms, sum_terms
-from bjnb._game.game import DEALER_ENDINGS, DEALER_NATURAL, NO_CARD
+from bjnb._game.game import DEALER_ENDINGS, DEALER_NATURAL, NO_CARD, Shoe, SplitTurn, unfolding
 from bjnb._game.hands import BUST, HANDS, ONE_CARD, POINTS, SIZE, TWO_CARDS
-from bjnb._game.notation import card_name, hand_name
-from bjnb._game.shoe import Shoe
-from bjnb._game.splits import SplitTurn, unfolding
+from bjnb._game.notation import STAND, card_name, hand_name
 from bjnb._strategy.policy import Policy
 from bjnb._support.jit import (
     Floats,
@@ -104,7 +101,7 @@ def less(patterns: Patterns, others: Patterns) -> Patterns:
 
 def split_wins(odds: Odds, policy: Policy, parts: Sequence[Part]) -> Floats:
     """By pair, what these parts win in the live rounds, if no hand looks at the others."""
-    (counts, step), size, stakes = odds.shoe, odds.tables.size, len(odds.stakes)
+    (counts, step), size, stakes = odds.shoe, odds.tables.size, len(odds.game.stakes)
     numbers: dict[tuple[float, Patterns], int] = {}  # Ranks with the same count share a table.
     rows = [
         (pair, stake, numbers.setdefault((counts[pair], patterns), len(numbers)))
@@ -290,8 +287,7 @@ def check_splits_fit(odds: Odds, policy: Policy, pairs: Iterable[int]) -> None:
 def _heaviest_hand(odds: Odds, policy: Policy, pair: int) -> int:
     """A bound on the points in one finished split hand."""
     game, play, held = odds.game, odds.start.play, odds.holding(int(ONE_CARD[pair]))
-    doubled = [n for n, stake in enumerate(game.stakes) if stake.doubles and stake.origin]
-    stakes = np.c_[[*game.split_stakes[pair], *doubled]]
+    stakes = np.c_[[*game.split_stakes[pair], *game.doubled_after_split]]
     actions = policy.plans[policy.plan_of[pair, :, None, None], stakes, held]
     draws = ((play.onward[stakes, held, actions] != NO_CARD) & play.arises[stakes, held]).any(
         axis=1

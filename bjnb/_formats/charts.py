@@ -12,7 +12,7 @@ import re
 from bjnb._formats import labels
 from bjnb._formats.labels import count_plays, hands, heading, play, role, upcards
 from bjnb._formats.layouts import Entry, sort_lines, unsplit_pairs
-from bjnb._formats.legend import Meaning, read_legend
+from bjnb._formats.legend import Gloss, read_legend
 from bjnb._formats.stored import MARKER, VERSIONS
 from bjnb._formats.tables import Line, Sheet, read_file, sheet_of
 from bjnb._formats.words import actions, plain
@@ -209,7 +209,7 @@ def _refuse_ends_in_words(note: Line, ends: dict[Row, str]) -> None:
             )
 
 
-def _code(cell: Cell, entry: Entry, meanings: dict[Meaning, str]) -> str:
+def _code(cell: Cell, entry: Entry, meanings: dict[Gloss, str]) -> str:
     """An entry's play, checked, as the legend has it."""
     clear = [meaning.code for meaning in meanings if meaning.clear]
     code = _in_full(cell, max(clear, key=len) if clear else play(entry.text))

@@ -51,7 +51,7 @@ _SIDED = (  # Prose that says on which side of their counts the plays are made.
     rf"|\b(?:count|[tr]c) (?:\w+ )??{SIGN}"
 )
 
-Found = dict[Asked, tuple[Threshold, str]]  # Each index, and its place.
+Placed = dict[Asked, tuple[Threshold, str]]  # Each index, and its place.
 
 
 def parse_list(text: str) -> dict[Asked, Threshold]:
@@ -66,7 +66,7 @@ def read_list(path: str | os.PathLike[str], sheet: str | None = None) -> dict[As
 
 def _list(sheets: list[Sheet]) -> dict[Asked, Threshold]:
     """The indices in some sheets, or a refusal that shows what was read and what was not."""
-    found: Found = {}
+    found: Placed = {}
     readers = [_Reader(sheet, found) for sheet in sheets]
     faults = [fault for reader in readers for fault in reader.faults]
     titles = [line for reader in readers for line in reader.titles]
@@ -88,7 +88,7 @@ def _list(sheets: list[Sheet]) -> dict[Asked, Threshold]:
 class _Reader:
     """Reads one sheet into `found`, keeping what its lines say of those to come."""
 
-    def __init__(self, sheet: Sheet, found: Found) -> None:
+    def __init__(self, sheet: Sheet, found: Placed) -> None:
         self.sheet, self.found = sheet, found
         self.titles: list[tuple[str, str]] = []  # The place and text of each, and of headers.
         self.faults: list[tuple[str, str, str]] = []  # The same for refused lines, and why.

@@ -77,21 +77,21 @@ class Statement(NamedTuple):
     defines: bool = False
 
 
-class Meaning(NamedTuple):
+class Gloss(NamedTuple):
     """One thing that a note says of a code."""
 
     code: str  # As `play` gives it.
     clear: bool
 
 
-def read_legend(notes: list[Line], texts: Iterable[str]) -> dict[str, dict[Meaning, str]]:
+def read_legend(notes: list[Line], texts: Iterable[str]) -> dict[str, dict[Gloss, str]]:
     """What the notes say, and where, of each of the texts that a chart's cells hold.
 
     >>> note = Line("line 9", ["- **D** = Double (hit if you may not)"])
     >>> read_legend([note], ["D", "H"])
-    {'D': {Meaning(code='Dh', clear=True): 'line 9'}, 'H': {}}
+    {'D': {Gloss(code='Dh', clear=True): 'line 9'}, 'H': {}}
     """
-    legend: dict[str, dict[Meaning, str]] = {text: {} for text in texts}
+    legend: dict[str, dict[Gloss, str]] = {text: {} for text in texts}
     spelt = {text: plain(text).removesuffix(".") for text in legend if not re.search(r"\d", text)}
     if len(spelt) > _MOST_CODES:
         raise ValueError(f"the cells hold over {_MOST_CODES} different texts; use H, S, D, P and R")
@@ -107,7 +107,7 @@ def _is_about(code: str, text: str) -> bool:
     return code == text or (play(text) in ("D", "R") and (not code or play(code) == play(text)))
 
 
-def _meaning(usual: str | None, said: Statement) -> Meaning | None:
+def _meaning(usual: str | None, said: Statement) -> Gloss | None:
     """What a statement adds to a code's usual meaning. It is refused if it gives another."""
     words = _DENIALS.sub(r"\1", _ASIDES.sub(" ", said.words))
     words = re.sub("^[a-z]+", lambda first: _SYNONYMS.get(first[0], first[0]), words)
@@ -117,7 +117,7 @@ def _meaning(usual: str | None, said: Statement) -> Meaning | None:
     if not usual:
         return _spelt_out(named, words)
     if usual in ("P", "Y") and _needs_das(named, words):
-        return _spelt_out(named, words) or Meaning("Y/N", False)
+        return _spelt_out(named, words) or Gloss("Y/N", False)
     if named and not _agrees(usual, named, conditional=bool(_IF.search(said.words))):
         raise ValueError(
             f"{said.place}: the legend says that {said.code.capitalize()} is "
@@ -141,11 +141,11 @@ def _agrees(usual: str, named: list[str], *, conditional: bool) -> bool:
     return named[0] == own or (conditional and (own in named or named[0] in "HS"))
 
 
-def _remark(letter: str, said: Statement, named: list[str], words: str) -> Meaning | None:
+def _remark(letter: str, said: Statement, named: list[str], words: str) -> Gloss | None:
     """What a sentence suggests that a bare D or R comes to."""
     if said.code:
         foreign = not named and "(" in words and len(re.findall(r"\w+", words)) > 3
-        return Meaning(f"{letter}h", False) if foreign else _fallback(letter, named, words)
+        return Gloss(f"{letter}h", False) if foreign else _fallback(letter, named, words)
     footnote = len(named) == 1 and re.search(r"\bif (?:not|you can(?:not|'t))", words)
     fallbacks = {"H", "S"} & set(named)
     one = len(fallbacks) == 1 or (fallbacks and _ELSE.search(words))
@@ -155,24 +155,22 @@ def _remark(letter: str, said: Statement, named: list[str], words: str) -> Meani
     return None
 
 
-def _fallback(
-    letter: str, named: list[str], words: str, *, defined: bool = False
-) -> Meaning | None:
+def _fallback(letter: str, named: list[str], words: str, *, defined: bool = False) -> Gloss | None:
     """What a bare D or R comes to, given the actions in the words about it."""
     others = [other for other in named if other in ("HSP" if letter == "R" else "HS")]
-    hits = Meaning(f"{letter}h", False)
+    hits = Gloss(f"{letter}h", False)
     if len(others) != 1:  # Several fallbacks, or perhaps one in words that are not known here.
         return hits if others or _ELSE.search(words) else None
     if not _SOME_HANDS.search(words) and (defined or others != ["P"]):
         as_fallback = _IF.search(words) or play(words.strip(" ,;=:"))
-        return Meaning(letter + others[0].lower(), defined and bool(as_fallback))
+        return Gloss(letter + others[0].lower(), defined and bool(as_fallback))
     if others != ["H"]:
-        return Meaning(letter, False)  # Some hands stand or split, as they usually do.
+        return Gloss(letter, False)  # Some hands stand or split, as they usually do.
     only_low_hands = re.search(r"\d|hard", words) and not _STANDING_HANDS.search(words)
     return None if only_low_hands and not defined else hits
 
 
-def _spelt_out(named: list[str], words: str) -> Meaning | None:
+def _spelt_out(named: list[str], words: str) -> Gloss | None:
     """The code that a definition spells out, if it does so plainly."""
     code = "".join(named).capitalize()
     if _needs_das(named, words):
@@ -181,7 +179,7 @@ def _spelt_out(named: list[str], words: str) -> Meaning | None:
         whole = bool(_IF.search(words)) if named[1:] else not _ELSE.search(words)
     else:
         whole = len(named) == 1 and not _IF.search(words)
-    return Meaning(code, True) if whole and play(code) and not _SOME_HANDS.search(words) else None
+    return Gloss(code, True) if whole and play(code) and not _SOME_HANDS.search(words) else None
 
 
 def _needs_das(named: list[str], words: str) -> bool:

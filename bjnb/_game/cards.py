@@ -15,7 +15,6 @@ Cards = str | Iterable[Card]
 ShoeLike = Iterable[int] | Mapping[Any, int]
 
 ACE, TEN = 0, 9  # Ranks.
-DECK = (4, 4, 4, 4, 4, 4, 4, 4, 4, 16)  # The ordinary one.
 MOST_DECKS = 1000
 MOST_CARDS = 52 * MOST_DECKS
 

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjnb._game.actions import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
 from bjnb._game.cards import ACE, TEN
 from bjnb._game.game import (
     DEALER_22,
@@ -29,6 +28,7 @@ from bjnb._game.game import (
     WHOLE_HAND,
     Game,
     Play,
+    Shoe,
     Stake,
     Start,
 )
@@ -45,8 +45,8 @@ from bjnb._game.hands import (
     TWO_CARDS,
     hand_of,
 )
+from bjnb._game.notation import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
 from bjnb._game.rules import DOUBLE_TOTALS, SUITS, RuleSet, deck_of, hands_meeting
-from bjnb._game.shoe import Shoe
 from bjnb._support.jit import Flags, Floats, Ints
 
 _WIN, _PUSH, _LOSS = 1, 0, -1

@@ -13,9 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjnb._game.game import DEALER_BUST, DEALER_ENDINGS, DEALER_NATURAL
+from bjnb._game.game import DEALER_BUST, DEALER_ENDINGS, DEALER_NATURAL, Shoe
 from bjnb._game.hands import BUST, CHILD, NATURAL, POINTS, TOTAL, cards_of, dealer_draws
-from bjnb._game.shoe import Shoe
 from bjnb._support.jit import (
     Floats,
     Ints,
@@ -33,7 +32,7 @@ _HIGHEST_LOW_CARD = 3
 # the shoe. Then come the sum for each ending, a scale for each shape, and the products.
 SUMS, SCALES = 10, 10 + DEALER_ENDINGS
 
-Cards = tuple[int, ...]  # Sorted.
+Drawn = tuple[int, ...]  # Sorted.
 
 
 class Terms(NamedTuple):
@@ -57,7 +56,7 @@ class Dealer:
     """The terms for the dealer's cards so far, which are the hand `start`."""
 
     def __init__(self, start: int, hit_soft17: bool, by_total: tuple[int, ...]) -> None:
-        runs: dict[tuple[int, Cards], list[tuple[Cards, int]]] = collections.defaultdict(list)
+        runs: dict[tuple[int, Drawn], list[tuple[Drawn, int]]] = collections.defaultdict(list)
         for (ending, drawn), orders in sorted(_ways(start, hit_soft17, by_total).items()):
             low = sum(card <= _HIGHEST_LOW_CARD for card in drawn)
             runs[ending, drawn[low:]].append((drawn[:low], orders))
@@ -100,13 +99,13 @@ class Dealer:
 dealer = functools.lru_cache(maxsize=128)(Dealer)
 
 
-def _ways(start: int, hit_soft17: bool, by_total: tuple[int, ...]) -> dict[tuple[int, Cards], int]:
+def _ways(start: int, hit_soft17: bool, by_total: tuple[int, ...]) -> dict[tuple[int, Drawn], int]:
     """For each ending and the sorted cards drawn to it, in how many orders they can come."""
     draws, held = dealer_draws(hit_soft17), collections.Counter(cards_of(start))
-    ways: collections.Counter[tuple[int, Cards]] = collections.Counter()
+    ways: collections.Counter[tuple[int, Drawn]] = collections.Counter()
     reached, waiting = collections.Counter([start]), [start]
 
-    def end(ending: int, cards: Cards, orders: int) -> None:
+    def end(ending: int, cards: Drawn, orders: int) -> None:
         if ending != DEALER_BUST:
             ways[ending, tuple(sorted((collections.Counter(cards) - held).elements()))] += orders
 
@@ -126,7 +125,7 @@ def _ways(start: int, hit_soft17: bool, by_total: tuple[int, ...]) -> dict[tuple
     return {**ways, (DEALER_BUST, ()): 1}
 
 
-def _shapes(drawn: list[Cards]) -> tuple[Ints, Ints, Ints]:
+def _shapes(drawn: list[Drawn]) -> tuple[Ints, Ints, Ints]:
     """The last three fields of Terms, from each term's cards."""
     counts = np.array([[cards.count(rank + 1) for rank in range(NO_RANK + 1)] for cards in drawn])
     shape_of, shapes = np.zeros((2, *counts.T.shape), np.uint16)

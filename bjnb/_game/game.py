@@ -3,15 +3,18 @@
 Cards here are ranks, 0 (ace) to 9. Wins are in initial bets. `compiling` fills the tables in.
 """
 
+import collections
 import dataclasses
 import functools
+import math
+import operator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from bjnb._game.actions import DOUBLE, HIT, SPLIT, STAND
 from bjnb._game.hands import BUST, CHILDREN, PAIRS, TWO_CARDS
-from bjnb._game.shoe import Shoe
+from bjnb._game.notation import DOUBLE, HIT, SPLIT, STAND
 from bjnb._support.jit import Flags, Floats, Ints
 
 # How a hand came about. These also number a game's first three stakes, each of one own unit.
@@ -30,6 +33,50 @@ NOTHING, ONE_MORE_CARD, WHOLE_HAND = range(3)
 INSURANCE_WINS = (*[-0.5] * DEALER_NATURAL, 1.0)  # By the dealer's ending: half a bet, at 2 to 1.
 
 Place = tuple[int, int]  # The numbers of a stake and of a hand: where a decision comes.
+
+
+class Shoe(NamedTuple):
+    """Ten counts, and how much drawing a card lowers its count: 1, or 0 for infinite decks."""
+
+    counts: tuple[int, ...]
+    step: int = 1
+
+    @property
+    def size(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def points(self) -> float:
+        """The sum of the cards, with aces as one."""
+        if not self.step:
+            return math.inf
+        return sum(map(operator.mul, self.counts, range(1, 11)))
+
+    @property
+    def array(self) -> Floats:
+        return np.array(self.counts, np.float64)
+
+    def less(self, ranks: Iterable[int]) -> "Shoe":
+        """The shoe once these ranks are drawn."""
+        counts = list(self.counts)
+        for rank in ranks:
+            counts[rank] -= self.step
+        return Shoe(tuple(counts), self.step)
+
+    def less_any(self, ranks: Iterable[int]) -> "Shoe":
+        """The same, but any that it lacks are taken to have been there besides."""
+        return Shoe(tuple(max(count, 0) for count in self.less(ranks).counts), self.step)
+
+    def chance(self, ranks: Iterable[int]) -> float:
+        """The chance of drawing these ranks in this order."""
+        counts, size, chance = list(self.counts), self.size, 1.0
+        for rank in ranks:
+            if counts[rank] <= 0:
+                return 0.0
+            chance *= counts[rank] / size
+            counts[rank] -= self.step
+            size -= self.step
+        return chance
 
 
 class Stake(NamedTuple):
@@ -161,6 +208,17 @@ class Game:
     def sees_hole_card(self) -> bool:
         return len(self.starts[0].shown) > 1
 
+    @functools.cached_property
+    def most_doubled_first(self) -> Ints:
+        """The stakes' numbers, so ordered that a hand only ever goes on to an earlier one."""
+        return np.argsort([-stake.doubles for stake in self.stakes], kind="stable")
+
+    @functools.cached_property
+    def doubled_after_split(self) -> list[int]:
+        """Those of them that a split hand has once it has doubled."""
+        stakes = ((n, self.stakes[n]) for n in self.most_doubled_first.tolist())
+        return [n for n, stake in stakes if stake.doubles and stake.origin != DEALT]
+
     def start_of(self, shown: tuple[int, ...]) -> Start:
         """The start that shows these ranks."""
         return self.starts[shown[0] if len(shown) == 1 else 10 * shown[0] + shown[1]]
@@ -175,3 +233,38 @@ class Game:
         if onward == NO_CARD or not start.play.decides[onward]:
             return []
         return [(onward, child) for child in CHILDREN[hand] if child != BUST]
+
+
+class SplitTurn(NamedTuple):
+    """A moment between the hands of a split, known by the second cards so far."""
+
+    extra: int  # Those of the split rank.
+    seen: int  # Those of other ranks that the player looks at...
+    unseen: int  # ...and those that the player does not.
+    played: int  # Hands that are finished. With none, the next has the split's first stake.
+    waiting: int  # Hands that lack a second card. With none, the split is over.
+    full: bool  # Whether the limit on hands is reached, so that a pair must be played.
+
+
+def unfolding(limit: float, remembers: int = 0) -> Iterator[tuple[SplitTurn, int]]:
+    """Every turn and ending of a split, fewest cards first, and in how many orders it arises.
+
+    Who splits resplits whenever that is allowed, and looks at the second cards of `remembers`
+    earlier hands. With no limit it never ends.
+
+    >>> [(turn.played, orders) for turn, orders in unfolding(3) if not turn.waiting]
+    [(2, 1), (3, 2), (3, 5), (3, 4), (3, 1)]
+    """
+    current = collections.Counter([SplitTurn(0, 0, 0, 0, 2, limit <= 2)])
+    while current:
+        yield from current.items()
+        following: collections.Counter[SplitTurn] = collections.Counter()
+        for (extra, seen, unseen, played, waiting, full), orders in current.items():
+            if waiting:
+                looks, one_more = played < remembers, (played + 1, waiting - 1, full)
+                resplit = played, waiting + 1, played + waiting + 1 >= limit
+                following[SplitTurn(extra, seen + looks, unseen + (not looks), *one_more)] += orders
+                following[SplitTurn(extra + 1, seen, unseen, *(one_more if full else resplit))] += (
+                    orders
+                )
+        current = following

@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjnb._game.game import NOTHING, ONE_MORE_CARD, WHOLE_HAND, Game
-from bjnb._game.shoe import Shoe
+from bjnb._game.game import NOTHING, ONE_MORE_CARD, WHOLE_HAND, Game, Shoe
 from bjnb._rounds.graphs import Case, RoundGraphs, Split, splits_of
 from bjnb._rounds.grid import BLOCK, Complexes, SparseGrid, forks_of
 from bjnb._strategy.policy import Draw, Node, Policies

@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjnb._game.actions import SPLIT
-from bjnb._game.game import DEALER_ENDINGS, DEALER_NATURAL, DEALT, Game, Start
+from bjnb._game.game import DEALER_ENDINGS, DEALER_NATURAL, DEALT, Game, Shoe, Start, unfolding
 from bjnb._game.hands import NATURAL, TWO_CARDS, hand_of
-from bjnb._game.shoe import Shoe
-from bjnb._game.splits import unfolding
+from bjnb._game.notation import SPLIT
 from bjnb._rounds.grid import BLOCK, Complexes
 from bjnb._strategy.policy import Moves, Node, Numbering, Policies, Policy
 from bjnb._support.jit import Floats, Ints, kernel
@@ -75,7 +73,7 @@ def splits_of(game: Game, pair: int, limit: float) -> Iterator[Split]:
             yield Split(pair, collections.Counter(hands), float(orders))
 
 
-class Graph:
+class DrawGraph:
     """All that can follow some roots, numbered: the endings, `left_out`, and then the draws."""
 
     def __init__(self, left_out: int, *roots: Node) -> None:
@@ -104,9 +102,9 @@ class Case:
         self.no_natural = start.peeks and dealer != DEALER_NATURAL
         self.dealer_endings = range(DEALER_NATURAL if self.no_natural else DEALER_ENDINGS)
         self.pairs = {hand.pair for hand in hands}
-        self.graph = functools.cache(functools.partial(Graph, len(game.wins)))
+        self.graph = functools.cache(functools.partial(DrawGraph, len(game.wins)))
         """The graph of some of a seat's nodes."""
-        self._dealer = Graph(DEALER_ENDINGS, dealer)
+        self._dealer = DrawGraph(DEALER_ENDINGS, dealer)
         self._counted = np.diag([float(e in self.dealer_endings) for e in range(DEALER_ENDINGS)])
 
     def dealer_at(self, points: Complexes, weights: Complexes | float) -> Complexes:

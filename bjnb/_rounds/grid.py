@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bjnb._game.shoe import Shoe
+from bjnb._game.game import Shoe
 from bjnb._support.jit import Floats, Ints
 
 Complexes = NDArray[np.complex128]
@@ -30,7 +30,7 @@ _TOP_LEVEL = 9
 _TREE: Tree = ((1, (2, (3, (4, 5)))), (0, (6, (7, (8, 9)))))
 
 
-class Fork(NamedTuple):
+class RankFork(NamedTuple):
     """The ranks on each side of a fork of the tree, and how many cards they have."""
 
     left: list[int]
@@ -52,7 +52,7 @@ class Fork(NamedTuple):
         return nodes, weights
 
 
-def forks_of(shoe: Shoe, tree: Tree = _TREE) -> list[Fork]:
+def forks_of(shoe: Shoe, tree: Tree = _TREE) -> list[RankFork]:
     """The forks that have cards on both sides."""
     forks = []
 
@@ -62,14 +62,14 @@ def forks_of(shoe: Shoe, tree: Tree = _TREE) -> list[Fork]:
         left, right = map(ranks_under, tree)
         if left and right:
             a, b = (sum(shoe.counts[rank] for rank in side) for side in (left, right))
-            forks.append(Fork(left, right, a, b))
+            forks.append(RankFork(left, right, a, b))
         return left + right
 
     ranks_under(tree)
     return forks
 
 
-def forks_apart_from(shoe: Shoe, rank: int, others: int) -> list[Fork]:
+def forks_apart_from(shoe: Shoe, rank: int, others: int) -> list[RankFork]:
     """Forks for a polynomial whose every term draws at least this many cards of other ranks.
 
     That factor can be steep. With the rank parted from the rest first, the weights take it in.
@@ -80,7 +80,7 @@ def forks_apart_from(shoe: Shoe, rank: int, others: int) -> list[Fork]:
         return forks_of(rest)
     ranks = [other for other in range(10) if rest.counts[other]]
     taken = min(others, rest.size - 1) * shoe.step
-    return [*forks_of(rest), Fork([rank], ranks, count, rest.size, taken)]
+    return [*forks_of(rest), RankFork([rank], ranks, count, rest.size, taken)]
 
 
 class SparseGrid:
@@ -94,7 +94,7 @@ class SparseGrid:
     def __init__(
         self,
         shoe: Shoe,
-        forks: Sequence[Fork],
+        forks: Sequence[RankFork],
         over: Callable[[Complexes, Complexes], Floats],
         thorough: bool = True,
     ) -> None:

@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bjnb._game.dealer import dealer
-from bjnb._game.game import DEALER_BUST, DEALER_ENDINGS, DEALER_NATURAL
+from bjnb._game.game import DEALER_BUST, DEALER_ENDINGS, DEALER_NATURAL, Shoe
 from bjnb._game.hands import hand_of
-from bjnb._game.shoe import Shoe
 from bjnb._rounds.graphs import Case, Split
 from bjnb._strategy.policy import Node
 from bjnb._support.jit import Flags, Floats, Ints

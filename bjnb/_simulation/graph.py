@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bjnb._game.actions import SPLIT, STAND, SURRENDER
 from bjnb._game.game import DEALER_BUST, DEALER_NATURAL, DEALT, WHOLE_HAND, Game, Start
 from bjnb._game.hands import NATURAL, ONE_CARD, TWO_CARDS, hand_of
+from bjnb._game.notation import SPLIT, STAND, SURRENDER
 from bjnb._strategy.policy import Draw, Moves, Numbering, Policies, Policy, View
 from bjnb._support.jit import Flags, Floats, Ints
 
@@ -197,7 +197,7 @@ def graph_of(
     given: Sequence[int] = (),
 ) -> Graph:
     """The graph of whole rounds; or of one `given` hand against the policies' one start."""
-    game, number = moves.game, _Numbering(moves.game)
+    game, number = moves.game, _ForkNumbering(moves.game)
     openings, opening = _openings(game)
     views, next_views = _views(openings, policies)
     dealt = np.zeros((len(seats), len(openings), 10, 10), np.uint32)
@@ -258,7 +258,7 @@ def graph_of(
     )
 
 
-class _Numbering(Numbering):
+class _ForkNumbering(Numbering):
     """Also numbers SPLITS and forks. An ending that goes by suits becomes forks by chance."""
 
     def __init__(self, game: Game) -> None:

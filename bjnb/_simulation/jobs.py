@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjnb._game.game import Game, Start
-from bjnb._game.shoe import Shoe
+from bjnb._game.game import Game, Shoe, Start
 from bjnb._simulation import LANES
-from bjnb._simulation.counter import Counter
 from bjnb._simulation.graph import (
     MOST_SPLIT,
     TO_SPLIT,
@@ -22,7 +20,7 @@ from bjnb._simulation.graph import (
     most_cards,
 )
 from bjnb._simulation.one_seat import Automaton, automaton_of, new_stepper, play_one_seat
-from bjnb._simulation.shoes import new_shoes
+from bjnb._simulation.shoes import Counter, new_shoes
 from bjnb._simulation.table import Blocks, new_lanes, play_table
 from bjnb._simulation.tally import (
     COUNTED_BATCHES,

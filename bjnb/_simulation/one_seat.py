@@ -14,9 +14,20 @@ from numpy.typing import ArrayLike, NDArray
 from bjnb._game.cards import ACE
 from bjnb._game.game import INSURANCE_WINS, ONE_MORE_CARD
 from bjnb._simulation import LANES
-from bjnb._simulation.counter import LEAVING, WATCHING, Counter, Line, along, bin_chosen, line_of
 from bjnb._simulation.graph import BY_COUNT, FIRST_FORK, FORK, TO_SPLIT, Graph, most_cards
-from bjnb._simulation.shoes import APART, Shoes, shuffle, supply
+from bjnb._simulation.shoes import (
+    APART,
+    LEAVING,
+    WATCHING,
+    Counter,
+    CountLine,
+    Shoes,
+    along,
+    bin_chosen,
+    line_of,
+    shuffle,
+    supply,
+)
 from bjnb._simulation.table import Blocks, Lanes, play_split, tally_round, way_from
 from bjnb._simulation.tally import COUNTED_BATCHES, COUNTED_SUMS, WON, Tally, add_outcome, add_sums
 from bjnb._support.jit import (
@@ -322,7 +333,9 @@ def _sum_by_start(stepper: Stepper, sums: Floats) -> None:
 
 
 @shared_kernel
-def _sum_by_count(stepper: Stepper, sums: Floats, chosen: Ints, line: Line, running: Ints) -> None:
+def _sum_by_count(
+    stepper: Stepper, sums: Floats, chosen: Ints, line: CountLine, running: Ints
+) -> None:
     """Add the rounds that have just ended to their bins, and choose bins for those that begin."""
     registers = stepper.registers
     for i in range(_lanes_in(stepper, as_int(0), as_int(SETTLED + 1), as_int(16))):

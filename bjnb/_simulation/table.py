@@ -15,21 +15,24 @@ from numpy.typing import NDArray
 from bjnb._game.cards import ACE
 from bjnb._game.game import INSURANCE_WINS, NOTHING, ONE_MORE_CARD
 from bjnb._simulation import LANES
-from bjnb._simulation.counter import (
+from bjnb._simulation.graph import BY_CHANCE, BY_EARLY_COUNT, FIRST_FORK, TO_SPLIT, Graph
+from bjnb._simulation.shoes import (
     LEAVING,
     WATCHING,
     Counter,
+    Shoes,
     along,
     bin_chosen,
     count_in_round,
     line_of,
+    random_fraction,
+    shuffle,
+    supply,
 )
-from bjnb._simulation.graph import BY_CHANCE, BY_EARLY_COUNT, FIRST_FORK, TO_SPLIT, Graph
-from bjnb._simulation.shoes import Shoes, random_fraction, shuffle, supply
 from bjnb._simulation.tally import SQUARES, Tally, add_outcome, add_sums
 from bjnb._support.jit import Ints, as_int, inlined, inner_kernel, outer_kernel
 
-Round = Any  # One record of ROUND. Its fields are unsigned where they can be, to index faster.
+LaneRound = Any  # One record of ROUND. Its fields are unsigned where they can be, to index faster.
 ROUND = np.dtype(
     [
         ("start", np.uint32),  # The position in the shoe of the round's first card.
@@ -224,7 +227,9 @@ def tally_round(
 
 
 @inlined
-def _plays_on(shoes: Shoes, lane: Any, now: Round, cut_card: int, counter: Counter | None) -> Any:
+def _plays_on(
+    shoes: Shoes, lane: Any, now: LaneRound, cut_card: int, counter: Counter | None
+) -> Any:
     """Return whether the shoe has another round, and set the `seats` and `bin` of a counter's."""
     if counter is not None and now.at < cut_card:
         counted = int(along(line_of(counter.betting, now.at), shoes.running[-1, now.at, lane]))
@@ -236,7 +241,7 @@ def _plays_on(shoes: Shoes, lane: Any, now: Round, cut_card: int, counter: Count
 
 
 @inlined
-def _open(graph: Graph, shoes: Shoes, lane: Any, now: Round, counter: Counter | None) -> None:
+def _open(graph: Graph, shoes: Shoes, lane: Any, now: LaneRound, counter: Counter | None) -> None:
     """Deal a card to each seat, the upcard, a second card to each seat, and any hole card."""
     given = graph.given[0] >= 0
     start, at = now.at, now.at + (0 if given else 2 * now.seats + 1) + graph.deals_hole
@@ -253,7 +258,7 @@ def _open(graph: Graph, shoes: Shoes, lane: Any, now: Round, counter: Counter | 
 
 
 @inlined
-def _take_seat(graph: Graph, shoes: Shoes, lane: Any, now: Round, seat: int, kind: int) -> None:
+def _take_seat(graph: Graph, shoes: Shoes, lane: Any, now: LaneRound, seat: int, kind: int) -> None:
     """Set `node` to one seat's two cards, and `pair` to the first."""
     given, at = graph.given[0] >= 0, now.start + seat
     first = graph.given[2] if given else shoes.cards[uint64(at), lane]
@@ -263,7 +268,7 @@ def _take_seat(graph: Graph, shoes: Shoes, lane: Any, now: Round, seat: int, kin
 
 
 @inlined
-def _next_rank(shoes: Shoes, lane: Any, now: Round) -> Any:
+def _next_rank(shoes: Shoes, lane: Any, now: LaneRound) -> Any:
     """Take the round's next card."""
     at = now.at
     if at >= shoes.dealt[0]:
@@ -273,14 +278,14 @@ def _next_rank(shoes: Shoes, lane: Any, now: Round) -> Any:
 
 
 @inlined
-def _draw(graph: Graph, shoes: Shoes, lane: Any, now: Round) -> None:
+def _draw(graph: Graph, shoes: Shoes, lane: Any, now: LaneRound) -> None:
     """Give the hand at `node` a card."""
     now.node = graph.moves[now.node, _next_rank(shoes, lane, now)]
 
 
 @inner_kernel
 def _leave_forks(
-    graph: Graph, shoes: Shoes, lane: Any, now: Round, counter: Counter | None
+    graph: Graph, shoes: Shoes, lane: Any, now: LaneRound, counter: Counter | None
 ) -> None:
     """Move the hand on, by the count or by chance, until its node is no fork."""
     while now.node >= FIRST_FORK:
@@ -302,7 +307,7 @@ def way_from(
 
 
 @inlined
-def _end_hand(graph: Graph, endings: Ints, hand: Any, lane: Any, now: Round) -> Any:
+def _end_hand(graph: Graph, endings: Ints, hand: Any, lane: Any, now: LaneRound) -> Any:
     """Note how one of a seat's hands ended, or that it splits, and return that node."""
     node = endings[hand, lane] = now.node
     now.need = max(now.need, graph.needs[now.opening, node])
@@ -310,13 +315,13 @@ def _end_hand(graph: Graph, endings: Ints, hand: Any, lane: Any, now: Round) -> 
 
 
 @inlined
-def _begin_split(now: Round) -> None:
+def _begin_split(now: LaneRound) -> None:
     """Make two hands of a pair."""
     now.hands, now.played, now.knows = 2, 0, 10 * now.opening + now.pair
 
 
 @inlined
-def _begin_split_hand(graph: Graph, shoes: Shoes, lane: Any, now: Round, kind: int) -> None:
+def _begin_split_hand(graph: Graph, shoes: Shoes, lane: Any, now: LaneRound, kind: int) -> None:
     """Give a split's next hand its second card, and set `node` to it."""
     second, may_resplit = _next_rank(shoes, lane, now), now.hands < graph.hand_limit[now.pair]
     nodes = graph.split[uint64(kind), now.knows]
@@ -325,7 +330,7 @@ def _begin_split_hand(graph: Graph, shoes: Shoes, lane: Any, now: Round, kind: i
 
 
 @inlined
-def _end_split_hand(graph: Graph, endings: Ints, lane: Any, now: Round) -> Any:
+def _end_split_hand(graph: Graph, endings: Ints, lane: Any, now: LaneRound) -> Any:
     """Note a split hand's ending or its resplit, and return whether any hand is left."""
     node = _end_hand(graph, endings, now.played + 1, lane, now)
     endings[now.played + 2, lane] = TO_SPLIT
@@ -335,7 +340,7 @@ def _end_split_hand(graph: Graph, endings: Ints, lane: Any, now: Round) -> Any:
 
 
 @inlined
-def _turn_to_dealer(graph: Graph, now: Round) -> None:
+def _turn_to_dealer(graph: Graph, now: LaneRound) -> None:
     """Set `node` to the dealer's hand."""
     now.node = graph.dealer[100 * now.need + 10 * now.up + now.hole]
 

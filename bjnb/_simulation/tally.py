@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import uint64
 
-from bjnb._simulation.counter import WATCHING
+from bjnb._simulation.shoes import WATCHING
 from bjnb._support.jit import Floats, Ints, inlined
 from bjnb._support.vectors import aligned
 

@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from bjnb._game.actions import SPLIT, STAND
 from bjnb._game.game import (
     DEALER_BUST,
     DEALER_NATURAL,
@@ -13,10 +12,11 @@ from bjnb._game.game import (
     ONE_MORE_CARD,
     WHOLE_HAND,
     Game,
+    Shoe,
     Start,
 )
 from bjnb._game.hands import BUST, CHILD, NATURAL, hand_of
-from bjnb._game.shoe import Shoe
+from bjnb._game.notation import SPLIT, STAND
 from bjnb._strategy.policy import Draw, Moves, Policies, Policy, View
 
 Choices = list[tuple[tuple[int, ...], int]]  # The ranks that a hand held, and its action.

@@ -9,11 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from bjnb._game.actions import ACTIONS, STAND, Action, as_action
 from bjnb._game.cards import ACE
 from bjnb._game.game import DEALT, ORIGINS, Game, Place, Stake, Start
 from bjnb._game.hands import COUNTS, HANDS, NATURAL, SIZE, TWO_CARDS, cards_of, hand_of_cards
-from bjnb._game.notation import hand_name, page_name, total_of
+from bjnb._game.notation import ACTIONS, STAND, Action, as_action, hand_name, page_name, total_of
 from bjnb._strategy.policy import Policy
 from bjnb._support.checks import brief
 from bjnb._support.jit import Ints

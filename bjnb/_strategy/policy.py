@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bjnb._game.actions import SPLIT, STAND
 from bjnb._game.game import DEALER_NATURAL, DEALT, NO_CARD, Game, Play, Start
 from bjnb._game.hands import (
     BUST,
@@ -23,6 +22,7 @@ from bjnb._game.hands import (
     dealer_draws,
     hand_of,
 )
+from bjnb._game.notation import SPLIT, STAND
 from bjnb._support.jit import Ints
 from bjnb._support.stored import stored
 

@@ -14,14 +14,14 @@ from bjnb._exact.choosing import basic_choices, level_policy
 from bjnb._exact.hand_values import Odds, reach
 from bjnb._exact.solve import Values
 from bjnb._formats.stored import INSURANCE, Asked, asked_name
-from bjnb._game.actions import SPLIT, Action
 from bjnb._game.cards import ACE, TEN
 from bjnb._game.compiling import game_of
 from bjnb._game.game import DEALER_BUST, DEALER_NATURAL, DEALT, INSURANCE_WINS, Game, Start
 from bjnb._game.hands import COUNTS, HANDS, PAIRS, ROW, SIZE, TOTAL, TWO_CARDS, cards_of
+from bjnb._game.notation import SPLIT, Action
 from bjnb._game.rules import MOST_HANDS
 from bjnb._simulation.graph import Turn
-from bjnb._strategy.columns import policy_of
+from bjnb._strategy.chart import policy_of
 from bjnb._strategy.policy import Attention
 from bjnb._support.checks import brief, warn
 from bjnb._support.chunks import as_progress, watching
@@ -154,7 +154,7 @@ def _solved(game: Game, tilts: Tilts, start: Start) -> list[Values]:
         found = Values(odds, *level_policy(odds, Attention.TOTAL, basic_choices([odds], [1.0])))
         may_split = start.play.is_open[DEALT, PAIRS, SPLIT] & (odds.deal_chances.diagonal() != 0)
         found.add_splits(np.flatnonzero(may_split).tolist())
-        odds.follow(found.policy.plans[0], odds.hands, odds.stakes)
+        odds.follow(found.policy.plans[0], odds.hands, game.most_doubled_first)
         solved.append(found)
     return solved
 
@@ -169,7 +169,7 @@ def _arrivals(game: Game, chart: Chart, start: Start) -> Iterator[_Arrivals]:
         rest = odds.shoe.less([pair, pair])
         for stake in game.split_stakes[pair]:
             chances[stake, TWO_CARDS[pair]] += chances[DEALT, PAIRS[pair]] * rest.array / rest.size
-    reach(odds.tables, odds.hands, odds.stakes, plan, chances)
+    reach(odds.tables, odds.hands, game.most_doubled_first, plan, chances)
 
     alike = collections.defaultdict(list)  # By all that a chart's questions go by.
     stakes, held = np.nonzero((chances > _RARE_HAND) & (TOTAL < 21))

@@ -12,12 +12,25 @@ import numpy as np
 
 from bjnb._api.chart import Chart
 from bjnb._formats.stored import ORDER, Asked
-from bjnb._game.actions import HIT, LETTERS, SPLIT, STAND, SURRENDER, Action
 from bjnb._game.game import DEALT, Game, Place, Start
 from bjnb._game.hands import PAIRS, ROW, ROWS, SIZE
-from bjnb._game.notation import CHART_ROWS, UPCARDS, Cell, Row, code_at, columns_of, steps_of
+from bjnb._game.notation import (
+    CHART_ROWS,
+    HIT,
+    LETTERS,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    UPCARDS,
+    Action,
+    Cell,
+    Row,
+    code_at,
+    columns_of,
+    steps_of,
+)
 from bjnb._simulation.graph import IndexedDecision, Turn
-from bjnb._strategy.columns import choices_of, column_of, layout_of, pair_code, policy_of
+from bjnb._strategy.chart import choices_of, column_of, layout_of, pair_code, policy_of
 from bjnb._strategy.function import FIRST_PLACES, UNASKED, Function, Tabulated, tabulate
 from bjnb._support import checks
 from bjnb._support.jit import Ints

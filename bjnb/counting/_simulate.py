@@ -14,9 +14,9 @@ from bjnb._api.rules import Rules, allows_entry
 from bjnb._formats.stored import INSURANCE, Asked
 from bjnb._game.cards import ACE
 from bjnb._game.compiling import game_of
-from bjnb._simulation.counter import LEAVING, WATCHING, Counter
 from bjnb._simulation.jobs import MOST_ROUNDS, Job, counting_job, play_counted
-from bjnb._strategy.columns import policy_of
+from bjnb._simulation.shoes import LEAVING, WATCHING, Counter
+from bjnb._strategy.chart import policy_of
 from bjnb._strategy.function import Function, Tabulated
 from bjnb._strategy.policy import Attention
 from bjnb._support.checks import brief, warn, whole

@@ -15,11 +15,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bjnb._api.chart import Chart
-from bjnb._api.exact import basic_strategy, decisions
+from bjnb._api.exact import basic_strategy
 from bjnb._api.rules import Rules, as_rules
-from bjnb._exact.audit import Decision
-from bjnb._game.actions import LETTERS, Action
-from bjnb._game.notation import Heading, card_name, column_name, row_name
+from bjnb._exact.audit import ValuedHand, decisions_of
+from bjnb._game.compiling import game_of
+from bjnb._game.notation import (
+    LETTERS,
+    Action,
+    Heading,
+    card_name,
+    column_name,
+    page_name,
+    row_name,
+)
 from bjnb._game.rules import deck_of
 from bjnb._support.checks import brief
 from bjnb.counting._count import Count, as_count, as_counted_rules, describe, starting_count
@@ -32,13 +40,12 @@ _BUTTONS = {  # Each play's label and key, in the order of a hand's values.
     "doubled": {"stand": ("Stand", "S"), "double": ("Redouble", "D"), "surrender": ("Rescue", "R")},
     "insurance": {"insure": ("Insure", "I"), "decline": ("Decline", "N")},
 }
-_DOUBLED = {1: "Doubled", 2: "Doubled twice", 3: "Doubled 3 times"}
 _RAREST = 2e-5  # Hands of three cards or more that come up in fewer rounds are not asked.
 _DEAREST = 0.15  # A play that is further behind is too plainly wrong to tempt anyone.
 _USUAL_CUT = 0.75
 
 
-class _Topic(NamedTuple):
+class _Fact(NamedTuple):
     """What a player learns as one fact. The page keeps a record of each."""
 
     kind: str
@@ -124,10 +131,11 @@ def template() -> str:
     return resources.files("bjnb.notebook").joinpath("drill.html").read_text("utf-8")
 
 
-def _chart_topics(rules: Rules, chart: Chart) -> Iterator[_Topic]:
+def _chart_topics(rules: Rules, chart: Chart) -> Iterator[_Fact]:
     """A topic for each row, column and play."""
-    groups = collections.defaultdict[tuple[bool, str, int, int, Heading], list[Decision]](list)
-    for d in decisions(rules, chart):
+    groups = collections.defaultdict[tuple[bool, str, int, int, Heading], list[ValuedHand]](list)
+    game = game_of(rules)
+    for d in decisions_of(game, game.shoe, chart):
         section, row, column = d.cell
         groups[len(d.cards) > 2, section, row, d.played.value, column].append(d)
     in_row, agreeing = (collections.Counter(key[:end] for key in groups) for end in (3, 4))
@@ -142,17 +150,18 @@ def _chart_topics(rules: Rules, chart: Chart) -> Iterator[_Topic]:
         section, row, column = first.cell
         kind, name, buttons, badge = section.title(), row_name(section, row), "hand", ""
         if first.doubles:
-            kind, buttons, badge = "Doubled", "doubled", _DOUBLED[first.doubles]
+            kind, buttons = "Doubled", "doubled"
+            badge = page_name(first.doubles, 1, 0).capitalize()
         elif len(first.cards) > 2:
             sizes = dict.fromkeys(str(len(d.cards)) for d in (first, asked[-1]))
             kind, name = "3+ cards", f"{name} of {' to '.join(sizes)} cards"
         name, hands = f"{name} v {column_name(column)}", [_hand(d, buttons) for d in asked]
-        yield _Topic(kind, name, buttons, _short(chance), _short(weight), hands, badge)
+        yield _Fact(kind, name, buttons, _short(chance), _short(weight), hands, badge)
 
 
-def _examples(group: list[Decision]) -> list[Decision]:
+def _examples(group: list[ValuedHand]) -> list[ValuedHand]:
     """Every two cards, or the likeliest hand of each size that is not too rare, smallest first."""
-    alike = collections.defaultdict[tuple[int, ...], list[Decision]](list)
+    alike = collections.defaultdict[tuple[int, ...], list[ValuedHand]](list)
     for d in group:
         alike[d.cards if len(d.cards) == 2 else (len(d.cards),)].append(d)
     found = []
@@ -163,7 +172,7 @@ def _examples(group: list[Decision]) -> list[Decision]:
     return found
 
 
-def _index_topics(rules: Rules, chart: Chart, plays: Indices, count: Count) -> Iterator[_Topic]:
+def _index_topics(rules: Rules, chart: Chart, plays: Indices, count: Count) -> Iterator[_Fact]:
     """A topic for each index at each count near it. Both sides of an index are asked as often."""
     near = list(at_counts(_dealt(rules), count, chart, plays))
     chances = collections.defaultdict[str, float](float)
@@ -175,7 +184,7 @@ def _index_topics(rules: Rules, chart: Chart, plays: Indices, count: Count) -> I
         if not hand:
             buttons, hand = "insurance", "insurance"
         at = f"{asked.at:+}".replace("-", "\u2212") if asked.at else "0"
-        yield _Topic(
+        yield _Fact(
             kind="Indices",
             name=f"{hand} at a count of {at}",
             buttons=buttons,

@@ -10,10 +10,10 @@ from bjnb._api.exact import analyze_hand, basic_strategy, house_edge
 from bjnb._api.rules import Rules, as_rules
 from bjnb._display.table import NOT_MATHS, Table
 from bjnb._exact.hand_values import TIE
-from bjnb._game.actions import Action
 from bjnb._game.compiling import game_of
+from bjnb._game.notation import Action
 from bjnb._game.rules import DOUBLE_TOTALS, FREE_DOUBLES, FREE_SPLITS
-from bjnb._strategy.columns import policy_of
+from bjnb._strategy.chart import policy_of
 
 # Each field of `Rules` but these has a control, which bears its name.
 _BETWEEN_ROUNDS = {"cut_card": 0, "players": 1}

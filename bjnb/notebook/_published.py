@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from bjnb._api.chart import Chart
 from bjnb._api.rules import Rules
-from bjnb._game.actions import Action
-from bjnb._game.notation import UPCARDS
+from bjnb._game.notation import UPCARDS, Action
 from bjnb._strategy.policy import Attention
 from bjnb._support.stored import stored
 

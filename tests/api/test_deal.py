@@ -13,7 +13,7 @@ from samples import BONUSES, LETTER, by_letter, random_chart, random_function, r
 
 import bjnb
 from bjnb import Attention, Bonus, Rules
-from bjnb._game.shoe import Shoe
+from bjnb._game.game import Shoe
 from bjnb._simulation.watched import Pile
 
 

@@ -11,9 +11,9 @@ from stacking import cards_used, in_every_lane, play, script, without_suits
 import bjnb
 from bjnb import Rules, counting
 from bjnb._formats.stored import INSURANCE
-from bjnb._game.actions import LETTERS
+from bjnb._game.notation import LETTERS
 from bjnb._simulation import LANES
-from bjnb._simulation.counter import WATCHING
+from bjnb._simulation.shoes import WATCHING
 from bjnb.counting import _simulate
 from bjnb.counting._count import as_count
 from bjnb.counting._indices import Index, as_indices, by_question

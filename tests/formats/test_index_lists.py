@@ -12,8 +12,7 @@ import pytest
 from bjnb import Action
 from bjnb._formats import sentences
 from bjnb._formats.stored import INSURANCE
-from bjnb._game.actions import DOUBLE, SPLIT, STAND, SURRENDER
-from bjnb._game.notation import CHART_ROWS, UPCARDS
+from bjnb._game.notation import CHART_ROWS, DOUBLE, SPLIT, STAND, SURRENDER, UPCARDS
 from bjnb.counting import Indices
 from bjnb.counting._indices import Index, by_question
 

@@ -12,11 +12,10 @@ import pytest
 import bjnb
 from bjnb import Attention, Bonus, Rules
 from bjnb._exact.solve import solve
-from bjnb._game.actions import HIT, SPLIT, STAND
 from bjnb._game.compiling import game_of
-from bjnb._game.game import DEALER_BUST, DEALT, FROM_SPLIT
+from bjnb._game.game import DEALER_BUST, DEALT, FROM_SPLIT, unfolding
 from bjnb._game.hands import BUST, PAIRS, hand_of_cards
-from bjnb._game.splits import unfolding
+from bjnb._game.notation import HIT, SPLIT, STAND
 
 THREE_CARD_21 = Rules(
     decks=2, surrender="late", hit_split_aces=True, bonuses=[Bonus(1.3, total=21, size=3)]

@@ -17,7 +17,7 @@ import bjnb
 from bjnb import Attention, Bonus, Rules
 from bjnb._exact.solve import solve
 from bjnb._game.compiling import game_of
-from bjnb._game.shoe import Shoe
+from bjnb._game.game import Shoe
 from bjnb._rounds import cut_card
 from bjnb._rounds.grid import gauss_rule
 from bjnb._support import chunks

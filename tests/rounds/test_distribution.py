@@ -15,7 +15,7 @@ from samples import BONUSES, random_chart, random_function, random_rules
 import bjnb
 from bjnb import Attention, Bonus, Rules, outcome_distribution
 from bjnb._game.compiling import game_of
-from bjnb._game.shoe import Shoe
+from bjnb._game.game import Shoe
 from bjnb._rounds import listing, outcomes
 from bjnb._rounds.graphs import splits_of
 from bjnb._rounds.grid import SparseGrid, circle_rule, forks_apart_from

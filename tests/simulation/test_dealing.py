@@ -17,13 +17,13 @@ import bjnb
 from bjnb import Attention, Bonus, Rules
 from bjnb._exact.solve import solve
 from bjnb._game.compiling import game_of
-from bjnb._game.shoe import Shoe
+from bjnb._game.game import Shoe
 from bjnb._simulation import LANES
 from bjnb._simulation import shoes as dealing
 from bjnb._simulation.jobs import rounds_job
 from bjnb._simulation.shoes import new_shoes, supply
 from bjnb._simulation.tally import ROUNDS, WON
-from bjnb._strategy.columns import policy_of
+from bjnb._strategy.chart import policy_of
 from bjnb._strategy.function import Tabulated, tabulate
 
 ENGINES = pytest.mark.parametrize("sweeps", [False, True], ids=["one seat", "table"])

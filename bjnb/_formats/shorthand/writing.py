@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from bjnb._game.notation import card_name
 from bjnb._game.rules import Bonus, RuleSet, deck_of
 
 DEFAULTS = vars(RuleSet())
@@ -132,7 +133,7 @@ def _bonuses(bonuses: tuple[Bonus, ...], game: str) -> list[str]:
 
 def write_bonus(bonus: Bonus) -> str:
     """One bonus."""
-    hand = "-".join("A" if card == 1 else str(card) for card in bonus.cards or ())
+    hand = "-".join(map(card_name, map(int, bonus.cards or ())))
     words = [
         "bonus",
         bonus.suit == "same" and "suited",
@@ -140,7 +141,7 @@ def write_bonus(bonus: Bonus) -> str:
         bonus.total and f"{'total ' * bool(hand)}{bonus.total}",
         bonus.size and f"{'in ' * bool(hand or bonus.total)}{bonus.size}+ cards",
         bonus.suit not in (None, "same") and f"in {bonus.suit}",
-        bonus.upcard and f"vs {'A' if bonus.upcard == 1 else bonus.upcard}",
+        bonus.upcard and f"vs {card_name(int(bonus.upcard))}",
         f"pays {_odds(bonus.pays)}",
         not bonus.after_split and "unless split",
         bonus.after_double and "even if doubled",

@@ -1,13 +1,36 @@
-"""A line under the running cell while kernels compile, which on a hosted notebook is every time."""
+"""A notebook's setup: its plots' style, its effort, and a notice while kernels compile."""
 
 import functools
+import os
 import sys
 import uuid
 from typing import Any
 
 from numba.core import event
 
+from bjnb._display.plots import use_style
+from bjnb._support.checks import number
 from bjnb._support.chunks import is_quiet
+
+
+def setup(effort: float = 1) -> float:
+    """Give plots the notebooks' style, and return the effort, by which simulations are scaled.
+
+    Four times the effort halves a simulation's error. The environment variable `BJNB_EFFORT`
+    overrides the argument. The range is 0.01 to a million. From here on, a cell that waits for the
+    compiler says so meanwhile.
+
+    >>> EFFORT = setup(effort=1)
+    """
+    use_style()
+    _show_compiling()
+    if not (text := os.environ.get("BJNB_EFFORT", "").strip()):
+        return number("effort", effort, 0.01, 1_000_000)
+    try:
+        effort = float(text)
+    except ValueError:
+        raise ValueError(f"BJNB_EFFORT must be a number such as 0.5 or 4, not {text!r}") from None
+    return number("BJNB_EFFORT", effort, 0.01, 1_000_000)
 
 
 class _Notice(event.Listener):  # type: ignore[misc]
@@ -34,8 +57,8 @@ class _Notice(event.Listener):  # type: ignore[misc]
 
 
 @functools.cache
-def show_compiling() -> None:
-    """Begin to, in a Jupyter kernel, unless progress bars are hidden."""
+def _show_compiling() -> None:
+    """In a Jupyter kernel, put a line under any cell that compiles, unless progress is hidden."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if hasattr(shell, "kernel") and not is_quiet():
         event.register("numba:compile", _Notice(shell))
