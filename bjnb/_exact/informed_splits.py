@@ -34,7 +34,10 @@ def informed_split(
     game, ((_, stake, whole), *others) = odds.game, parts_of(odds, pair)
     play, limit = odds.start.play, game.hand_limit[pair]
     if others or any(d for s, d in zip(game.stakes, play.decides, strict=True) if s.doubles):
-        raise ValueError("a view holds the plan for one stake, and this game's splits need more")
+        raise ValueError(  # A view holds the plan for one stake.
+            "attention levels 5 and 6 are not solved where a split hand may be free, or has a"
+            " choice after a double; use level 4 (Attention.HAND) or below"
+        )
 
     viewed = {}
     if odds.shoe.step and play.is_open[stake, TWO_CARDS[pair]].sum() > 10:  # There is a choice.

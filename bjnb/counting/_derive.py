@@ -17,7 +17,7 @@ from bjnb._formats.stored import INSURANCE, Asked, asked_name
 from bjnb._game.cards import ACE, TEN
 from bjnb._game.compiling import game_of
 from bjnb._game.game import DEALER_BUST, DEALER_NATURAL, DEALT, INSURANCE_WINS, Game, Start
-from bjnb._game.hands import COUNTS, HANDS, PAIRS, ROW, SIZE, TOTAL, TWO_CARDS, cards_of
+from bjnb._game.hands import COUNTS, HANDS, PAIRS, SIZE, TOTAL, TWO_CARDS, cards_of
 from bjnb._game.notation import SPLIT, Action
 from bjnb._game.rules import MOST_HANDS
 from bjnb._simulation.graph import Turn
@@ -171,13 +171,8 @@ def _arrivals(game: Game, chart: Chart, start: Start) -> Iterator[_Arrivals]:
             chances[stake, TWO_CARDS[pair]] += chances[DEALT, PAIRS[pair]] * rest.array / rest.size
     reach(odds.tables, odds.hands, game.most_doubled_first, plan, chances)
 
-    alike = collections.defaultdict(list)  # By all that a chart's questions go by.
-    stakes, held = np.nonzero((chances > _RARE_HAND) & (TOTAL < 21))
-    looks = np.c_[stakes, ROW[held], SIZE[held], start.play.is_open[stakes, held]]
-    for hand, look in zip(held.tolist(), looks.tolist(), strict=True):
-        alike[tuple(look)].append(hand)
     hands_at: dict[tuple[Asked, bool, int], list[int]] = collections.defaultdict(list)
-    for (stake, *_), hands in alike.items():
+    for stake, hands in decide.alike(start, (chances > _RARE_HAND) & (TOTAL < 21)):
         for question in deciding(decide.questions(Turn(start, stake, hands[0]))).values():
             for asked in question.names(start.shown[0] + 1)[-1:]:
                 hands_at[asked, question.yes, stake] += hands

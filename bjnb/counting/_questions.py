@@ -3,9 +3,10 @@
 The simulator plays by them, indices are derived for them, and a card shows them.
 """
 
+import collections
 import dataclasses
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,7 +34,7 @@ from bjnb._simulation.graph import IndexedDecision, Turn
 from bjnb._strategy.chart import choices_of, column_of, layout_of, pair_code, policy_of
 from bjnb._strategy.function import FIRST_PLACES, UNASKED, Function, Tabulated, tabulate
 from bjnb._support import checks
-from bjnb._support.jit import Ints
+from bjnb._support.jit import Flags, Ints
 from bjnb._support.stored import Stored
 from bjnb.counting._ramps import as_level
 
@@ -121,6 +122,15 @@ class Decisions:
         if self._plan:
             found = _by_function(found, self._plan(start).item(stake, hand), may_resplit)
         return tuple(question for question in found if is_open[question.action])
+
+    def alike(self, start: Start, places: Flags) -> Iterable[tuple[int, list[int]]]:
+        """Each stake, with those hands at places[stake, hand] whose `questions` are the same."""
+        assert not self._plan, "a function tells every hand apart"
+        found, (stakes, hands) = collections.defaultdict(list), np.nonzero(places)
+        looks = np.c_[stakes, ROW[hands], SIZE[hands], start.play.is_open[stakes, hands]]
+        for hand, look in zip(hands.tolist(), looks.tolist(), strict=True):
+            found[tuple(look)].append(hand)
+        return ((look[0], same) for look, same in found.items())
 
     def unanswered(self, answers: Ints, start: Start) -> Iterator[Place]:
         """Each place that lacks a function's answer, though an index leads there from one with."""

@@ -79,7 +79,7 @@ def simulate(
     strategy = _as_chart(chart, rules, plays)
     steps = tuple(as_ramp(spots).items())
     job = _job(rules, count, tuple(plays.items()), strategy, steps, enter_at, leave_below)
-    found = play_counted(job, rounds, run)
+    found = play_counted(job, rounds, run)._asdict()
     return CountedGame(
         rules=rules,
         strategy=strategy or Attention.TOTAL,
@@ -89,16 +89,10 @@ def simulate(
         enter_at=enter_at,
         leave_below=leave_below,
         may_enter=may_enter,
-        shoes=found.shoes,
-        rounds=found.rounds,
         rounds_asked=rounds,
         seed=run.seed,
-        counts=found.counts,
-        frequency=found.frequency,
-        value=found.value,
-        variance=found.variance,
-        stderr=found.stderr,
-        _covariance=found.covariance,
+        _covariance=found.pop("covariance"),
+        **found,
     )
 
 

@@ -35,9 +35,9 @@ from bjnb.counting._derive import at_counts
 from bjnb.counting._indices import Indices, as_indices
 
 _PLAYS = {str(action): (action.name.title(), LETTERS[action.value]) for action in Action}
-_BUTTONS = {  # Each play's label and key, in the order of a hand's values.
+_BUTTONS = {  # Each play's label and key, in the order of a hand's values. Some may be closed.
     "hand": _PLAYS,
-    "doubled": {"stand": ("Stand", "S"), "double": ("Redouble", "D"), "surrender": ("Rescue", "R")},
+    "doubled": _PLAYS | {"double": ("Redouble", "D"), "surrender": ("Rescue", "R")},
     "insurance": {"insure": ("Insure", "I"), "decline": ("Decline", "N")},
 }
 _RAREST = 2e-5  # Hands of three cards or more that come up in fewer rounds are not asked.

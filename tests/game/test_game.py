@@ -12,10 +12,12 @@ import pytest
 import bjnb
 from bjnb import Attention, Bonus, Rules
 from bjnb._exact.solve import solve
+from bjnb._game import compiling
 from bjnb._game.compiling import game_of
 from bjnb._game.game import DEALER_BUST, DEALT, FROM_SPLIT, unfolding
 from bjnb._game.hands import BUST, PAIRS, hand_of_cards
-from bjnb._game.notation import HIT, SPLIT, STAND
+from bjnb._game.notation import HIT, SPLIT, STAND, TOTAL_CODES
+from bjnb._strategy import chart
 
 THREE_CARD_21 = Rules(
     decks=2, surrender="late", hit_split_aces=True, bonuses=[Bonus(1.3, total=21, size=3)]
@@ -129,6 +131,27 @@ def test_a_cap_on_a_doubled_hands_loss_is_a_free_double():
     edge = solve(capped, capped.shoe, Attention.HAND).house_edge
     assert edge == pytest.approx(bjnb.house_edge(free, 4), abs=1e-14)
     assert edge < -0.05
+
+
+def test_a_new_play_for_a_doubled_hand_needs_no_edit_to_an_engine(monkeypatch):
+    """This is the example of `docs/contributing.md`, which no rule can state."""
+    rules, usual = Rules(decks=3, blackjack_pays=1.75, rescue=True), compiling._open
+
+    def with_hits(rules, stake):
+        return usual(rules, stake) | (np.arange(5) == HIT) & (stake.doubles > 0)
+
+    monkeypatch.setattr(compiling, "_open", with_hits)
+    monkeypatch.setattr(chart, "DOUBLED_CODES", TOTAL_CODES)
+    for level in (1, 3, 4):
+        dealt = bjnb.simulate(rules, level, rounds=10**7, seed=level)
+        assert abs(dealt.house_edge - bjnb.house_edge(rules, level)) < 4 * dealt.stderr
+    basic = bjnb.basic_strategy(rules)
+    assert basic.pages["doubled hard"][11, 6] == "H"
+    assert bjnb.house_edge(rules, basic) == pytest.approx(bjnb.house_edge(rules), abs=1e-14)
+    chances = bjnb.outcome_distribution(rules).chances
+    mean = sum(win * chance for win, chance in chances.items())
+    assert mean == pytest.approx(-bjnb.house_edge(rules), abs=1e-6)
+    assert '"doubled hard 11 v 6"' in bjnb.notebook.drill(rules)._repr_html_()
 
 
 def changed(game, table, place, value):
