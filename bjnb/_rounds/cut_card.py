@@ -84,7 +84,7 @@ def _refined(
 
     def over(points: Complexes, weights: Complexes) -> Floats:
         sums, values = np.zeros((2, cuts)), graphs.moments(points, 1).sum(axis=0)
-        _renew(_lengths(cards, points.T, likely), likely.start, values, weights, sums)
+        _renew(_lengths(cards, points.T.copy(), likely), likely.start, values, weights, sums)
         advance(len(weights))
         return sums
 

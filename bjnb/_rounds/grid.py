@@ -20,7 +20,7 @@ from bjnb._support.jit import Floats, Ints
 Complexes = NDArray[np.complex128]
 Tree = int | tuple[Any, Any]
 
-BLOCK = 64  # Points that a kernel works on side by side.
+BLOCK = 128  # Points that a kernel works on side by side.
 _POINTS_AT_ONCE = 1024
 _FEW_POINTS = 64  # In a shell that is always worth adding, as with a shoe of few ranks.
 _MOST_POINTS = 100_000
