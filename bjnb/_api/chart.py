@@ -128,11 +128,9 @@ class Chart(ChartCells):
 
     def _title(self) -> str:
         """What the chart is."""
-        return (
-            f"Basic strategy for {setting(self.rules, self.shoe)}"
-            if self.rules
-            else "Strategy chart"
-        )
+        if not self.rules:
+            return "Strategy chart"
+        return f"Basic strategy for {setting(self.rules, self.shoe)}"
 
     def _fields(self) -> dict[str, Any]:
         plain = {name: dict(codes) for name, codes in sections(self).items()}

@@ -82,16 +82,11 @@ def as_html(chart: Sections, title: str) -> str:
     )
 
 
-def draw(chart: Sections, ax: "Axes | None", title: str, framed: Framed) -> "Axes":
-    """The chart as a picture, with a frame around some cells."""
-    return _Drawing(chart, framed, []).draw(ax, title, (7.5, 6.4))
-
-
-def draw_card(
-    chart: Sections, ax: "Axes | None", title: str, steps: Framed, notes: Sequence[str]
+def draw(
+    chart: Sections, ax: "Axes | None", title: str, framed: Framed, notes: Sequence[str] = ()
 ) -> "Axes":
-    """The chart with several lines in some cells, and notes below, the first of them in bold."""
-    return _Drawing(chart, steps, notes).draw(ax, title, (10, 9.6))
+    """The chart as a picture, with some cells framed. Notes make it larger; the first is bold."""
+    return _Drawing(chart, framed, notes).draw(ax, title, (10, 9.6) if notes else (7.5, 6.4))
 
 
 class _Drawing:

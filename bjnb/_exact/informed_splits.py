@@ -5,7 +5,6 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -51,10 +50,8 @@ def informed_split(
 
     multiples_of = _multiples(viewed)
     groups = {(extra + k, seen) for (extra, seen), m in multiples_of.items() for k in m}
-    shoes, pairs = (
-        _ViewShoes(odds, pair, tuple(sorted(groups))),
-        (np.arange(10) == pair).astype(int),
-    )
+    shoes = _ViewShoes(odds, pair, tuple(sorted(groups)))
+    pairs = (np.arange(10) == pair).astype(int)
     steps = np.diff(np.linspace(0, STEPS_A_SPLIT, len(multiples_of) + 1).astype(int)).tolist()
     for (extra, seen), multiples in multiples_of.items():
         advance(steps.pop())
@@ -107,7 +104,7 @@ class _ViewShoes:
         tables = self._odds.tables._replace(
             shoe=np.empty(10), size=size, chances=self._chances, column=np.zeros(HANDS, np.int64)
         )
-        won = _play(tables, _Hands(pair, self._held, self._stakes), (left, sources, plans), choose)
+        won = _play(tables, (pair, self._held, self._stakes), (left, sources, plans), choose)
         left[:, pair] -= 1
         before = self._shoe.less([pair])
         chances = [
@@ -117,33 +114,28 @@ class _ViewShoes:
         return won, np.array(chances)[:, None] * left / max(size - 1, 1)
 
 
-class _Hands(NamedTuple):
-    """The hands of one split."""
-
-    pair: int
-    held: Ints
-    stakes: Ints  # Its own is the last.
-
-
 @kernel()
-def _play(tables: Tables, hands: _Hands, shoes: tuple[Floats, Ints, Ints], choose: bool) -> Floats:
+def _play(
+    tables: Tables, hands: tuple[int, Ints, Ints], shoes: tuple[Floats, Ints, Ints], choose: bool
+) -> Floats:
     """The wins[shoe, second rank], putting each shoe in turn into `tables`.
 
+    `hands` has the pair's rank, the hands that hold it, and their stakes with the split's own last.
     `shoes` has the counts of each, its hands' columns of the dealer's chances, and its plan.
     """
-    (counts, columns, plans), stake = shoes, hands.stakes[-1]
+    (pair, held, stakes), (counts, columns, plans) = hands, shoes
     won, played = np.empty((len(counts), 10)), np.zeros(tables.arises.shape)
-    plan = np.zeros(tables.arises.shape, np.uint8)
+    plan, stake = np.zeros(tables.arises.shape, np.uint8), stakes[-1]
     for i in range(len(counts)):
         for rank in range(10):
             tables.shoe[rank] = counts[i, rank]
-        for n, hand in enumerate(hands.held):
+        for n, hand in enumerate(held):
             tables.column[hand], plan[stake, hand] = columns[i, n], plans[i, hand]
-        work_back(tables, hands.held, hands.stakes, plan, played, choose)
-        for hand in hands.held:
+        work_back(tables, held, stakes, plan, played, choose)
+        for hand in held:
             plans[i, hand] = plan[stake, hand]
         for second in range(10):
-            hand = tables.child[tables.child[0, hands.pair], second]
+            hand = tables.child[tables.child[0, pair], second]
             won[i, second] = value_of(tables, played, stake, hand, plan[stake, hand])
     return won
 

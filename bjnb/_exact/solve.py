@@ -167,18 +167,14 @@ class Choice:
     def basic_column(self) -> Column:
         """The codes of basic strategy, if that is the strategy."""
         assert self._choices is not None
-        totals, (pairs, worth) = (
-            totals_column(self.values[0].odds, self._choices),
-            self._pair_values(),
-        )
+        totals = totals_column(self.values[0].odds, self._choices)
+        pairs, worth = self._pair_values()
         actions = best(worth)
         worth[:, [DOUBLE, SURRENDER]] = -np.inf
         worth[actions == DOUBLE, SPLIT] = -np.inf  # No code says "double, or else split".
         own = dict(zip(pairs, map(code_of, actions.tolist(), best(worth).tolist()), strict=True))
-        return {
-            **totals,
-            **{("pairs", p + 1): own.get(p, total_code(totals, p)) for p in range(10)},
-        }
+        of_pairs = {("pairs", p + 1): own.get(p, total_code(totals, p)) for p in range(10)}
+        return {**totals, **of_pairs}
 
     def _pair_values(self) -> tuple[list[int], Floats]:
         """The pairs that may be split, and their mean values[i, action] over the column."""

@@ -289,9 +289,8 @@ def _heaviest_hand(odds: Odds, policy: Policy, pair: int) -> int:
     game, play, held = odds.game, odds.start.play, odds.holding(int(ONE_CARD[pair]))
     stakes = np.c_[[*game.split_stakes[pair], *game.doubled_after_split]]
     actions = policy.plans[policy.plan_of[pair, :, None, None], stakes, held]
-    draws = ((play.onward[stakes, held, actions] != NO_CARD) & play.arises[stakes, held]).any(
-        axis=1
-    )
+    takes_a_card = play.onward[stakes, held, actions] != NO_CARD
+    draws = (takes_a_card & play.arises[stakes, held]).any(axis=1)
     begins = held == TWO_CARDS[pair, :, None]
     draws &= begins | ((SIZE[held] > 2) & (draws & begins).any())
     highest = max(card for card, count in enumerate(odds.shoe.counts, 1) if count)

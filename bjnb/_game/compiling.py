@@ -45,12 +45,11 @@ from bjnb._game.hands import (
     TWO_CARDS,
     hand_of,
 )
-from bjnb._game.notation import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from bjnb._game.notation import ACTIONS, DOUBLE, HIT, MOST_STEP, SPLIT, STAND, SURRENDER
 from bjnb._game.rules import DOUBLE_TOTALS, SUITS, RuleSet, deck_of, hands_meeting
 from bjnb._support.jit import Flags, Floats, Ints
 
 _WIN, _PUSH, _LOSS = 1, 0, -1
-_MOST_CHARTED_CARDS = 10
 
 
 @functools.lru_cache(maxsize=16)
@@ -130,7 +129,7 @@ def _charted_cards(rules: RuleSet) -> int:
     """A chart goes by the number of cards where a bonus does, or where only two double free."""
     sizes = [max(bonus.size or 3, len(list(bonus.cards or ()))) for bonus in rules.bonuses]
     if sizes or (rules.free_doubles != "none" and rules.double_any_cards):
-        return min(max(3, rules.charlie, *sizes), _MOST_CHARTED_CARDS)
+        return min(max(3, rules.charlie, *sizes), MOST_STEP)
     return 2
 
 

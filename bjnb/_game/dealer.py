@@ -8,21 +8,13 @@ card is treated as drawn last, which changes no chance.
 
 import collections
 import functools
-import heapq
 from typing import NamedTuple
 
 import numpy as np
 
 from bjnb._game.game import DEALER_BUST, DEALER_ENDINGS, DEALER_NATURAL, Shoe
-from bjnb._game.hands import BUST, CHILD, NATURAL, POINTS, TOTAL, cards_of, dealer_draws
-from bjnb._support.jit import (
-    Floats,
-    Ints,
-    as_index,
-    as_int,
-    outer_kernel,
-    shared_kernel,
-)
+from bjnb._game.hands import BUST, CHILDREN, NATURAL, TOTAL, dealer_draws
+from bjnb._support.jit import Floats, Ints, as_index, as_int, outer_kernel, shared_kernel
 from bjnb._support.vectors import WIDTH, aligned, load, spread, store
 
 LONGEST = 36  # More than the cards in a hand and a dealer's hand together.
@@ -33,6 +25,7 @@ _HIGHEST_LOW_CARD = 3
 SUMS, SCALES = 10, 10 + DEALER_ENDINGS
 
 Drawn = tuple[int, ...]  # Sorted.
+_NO_CARDS: Drawn = ()
 
 
 class Terms(NamedTuple):
@@ -101,28 +94,19 @@ dealer = functools.lru_cache(maxsize=128)(Dealer)
 
 def _ways(start: int, hit_soft17: bool, by_total: tuple[int, ...]) -> dict[tuple[int, Drawn], int]:
     """For each ending and the sorted cards drawn to it, in how many orders they can come."""
-    draws, held = dealer_draws(hit_soft17), collections.Counter(cards_of(start))
+    draws, reached = dealer_draws(hit_soft17), {(start, TOTAL.item(start), _NO_CARDS): 1}
     ways: collections.Counter[tuple[int, Drawn]] = collections.Counter()
-    reached, waiting = collections.Counter([start]), [start]
-
-    def end(ending: int, cards: Drawn, orders: int) -> None:
-        if ending != DEALER_BUST:
-            ways[ending, tuple(sorted((collections.Counter(cards) - held).elements()))] += orders
-
-    while waiting:
-        hand = heapq.heappop(waiting)  # Drawing always leads to a later hand.
-        if not draws[hand]:
-            ending = DEALER_NATURAL if hand == NATURAL else by_total[TOTAL[hand]]
-            end(ending, cards_of(hand), reached[hand])
-            continue
-        for card, child in enumerate(CHILD[hand].tolist(), 1):
-            if child == BUST:
-                end(by_total[POINTS[hand] + card], (*cards_of(hand), card), reached[hand])
-                continue
-            if child not in reached:
-                heapq.heappush(waiting, child)
-            reached[child] += reached[hand]
-    return {**ways, (DEALER_BUST, ()): 1}
+    while reached:  # By the hand, its total even if that busts, and the cards drawn.
+        earlier, reached = reached, collections.Counter()
+        for (hand, total, drawn), orders in earlier.items():
+            ending = DEALER_NATURAL if hand == NATURAL else by_total[total]
+            if hand != BUST and draws[hand]:
+                for card, child in enumerate(CHILDREN[hand], 1):
+                    after = total + card if child == BUST else TOTAL.item(child)
+                    reached[child, after, tuple(sorted((*drawn, card)))] += orders
+            elif ending != DEALER_BUST:
+                ways[ending, drawn] += orders
+    return {**ways, (DEALER_BUST, _NO_CARDS): 1}
 
 
 def _shapes(drawn: list[Drawn]) -> tuple[Ints, Ints, Ints]:

@@ -14,6 +14,8 @@ from bjnb._support import checks
 from bjnb._support.jit import Flags
 from bjnb._support.stored import Stored
 
+# The solver sums a limited split turn by turn, at a cost that grows with the limit. An unlimited
+# one is a short series, so a table with a higher limit than this is better given none.
 MOST_HANDS = 20
 MOST_PLAYERS = 7
 DOUBLE_TOTALS = {"any": range(22), "9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}

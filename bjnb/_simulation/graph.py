@@ -215,13 +215,9 @@ def graph_of(
         for nodes, (place, view) in zip(split[kind], views, strict=True):
             pair, (start, peeked) = dealt[kind, place, view.pair, view.pair], openings[place]
             if pair == TO_SPLIT or (pair >= FIRST_FORK and not peeked):
-                nodes[:] = [
-                    [
-                        [*map(number, seat.split(start, view, stake, again))]
-                        for again in (False, True)
-                    ]
-                    for stake in game.split_stakes[view.pair]
-                ]
+                for later, again in np.ndindex(2, 2):
+                    stake = game.split_stakes[view.pair][later]
+                    nodes[later, again] = [*map(number, seat.split(start, view, stake, again > 0))]
     dealer = [
         [number(node) for node in _dealers(moves, up, hole)] for up, hole in np.ndindex(10, 10)
     ]

@@ -233,10 +233,8 @@ def _plays_on(
     """Return whether the shoe has another round, and set the `seats` and `bin` of a counter's."""
     if counter is not None and now.at < cut_card:
         counted = int(along(line_of(counter.betting, now.at), shoes.running[-1, now.at, lane]))
-        now.seats, now.bin = (
-            counter.seats[uint64(counted)],
-            bin_chosen(counter.chosen, counted, now.bin),
-        )
+        now.seats = counter.seats[uint64(counted)]
+        now.bin = bin_chosen(counter.chosen, counted, now.bin)
     return (now.at < cut_card) & (now.bin != LEAVING)
 
 

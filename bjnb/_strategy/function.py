@@ -86,14 +86,10 @@ class Tabulated(Stored):
 
     def __call__(self, hand: Situation) -> Action:
         shown = tuple(card - 1 for card in (hand.upcard, hand.hole_card) if card)
+        told = [hand.after_split, hand.stake, hand.free, hand.doubles]
         for (origin, *units), answers in self._against(shown).items():
             answer = answers[hand_of_cards(hand.cards)]
-            same = [origin != DEALT, *units] == [
-                hand.after_split,
-                hand.stake,
-                hand.free,
-                hand.doubles,
-            ]
+            same = [origin != DEALT, *units] == told
             if same and answer != UNASKED and Action(answer) in hand.allowed:
                 return Action(answer)
         raise LookupError(f"{self.name} was not asked this; give the function itself")

@@ -23,11 +23,9 @@ _LLVM = ir.VectorType(ir.DoubleType(), WIDTH)
 
 def aligned(shape: int | tuple[int, ...], dtype: type[np.number[Any]]) -> Any:
     """An array that begins on a cache line, so that no vector straddles two. It is not cleared."""
-    space = np.empty(
-        math.prod(shape if isinstance(shape, tuple) else [shape]) * np.dtype(dtype).itemsize + 64,
-        np.uint8,
-    )
-    return space[-space.ctypes.data % 64 :][: len(space) - 64].view(dtype).reshape(shape)
+    size = math.prod(shape if isinstance(shape, tuple) else [shape]) * np.dtype(dtype).itemsize
+    space = np.empty(size + 64, np.uint8)
+    return space[-space.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
 
 
 class _Vector(types.Type):  # type: ignore[misc]

@@ -12,7 +12,7 @@ import numpy as np
 from bjnb._api.chart import Chart
 from bjnb._api.exact import basic_strategy
 from bjnb._api.rules import Rules
-from bjnb._display.chart import draw_card
+from bjnb._display.chart import draw
 from bjnb._display.table import Table
 from bjnb._formats.stored import INSURANCE, Asked, asked_name, sentence, write_list
 from bjnb._game.notation import Cell
@@ -193,7 +193,7 @@ class Indices(Stored, Mapping[str, Index]):
             self._title(base.rules or self.rules, count or self.count) if title is None else title
         )
         steps = cell_steps(base, self._plays)
-        return draw_card(sections(base), ax, title, steps, self._key(steps))
+        return draw(sections(base), ax, title, steps, self._key(steps))
 
     def _key(self, steps: Mapping[Cell, list[str]]) -> list[str]:
         """What the card says of insurance, and how to read a framed cell."""

@@ -8,7 +8,7 @@ import pytest
 from charts import EXPOSED, FREE, PLAIN, SPANISH
 
 import bjnb
-from bjnb._display.chart import draw_card
+from bjnb._display.chart import draw
 from bjnb._strategy.chart import sections
 
 
@@ -46,7 +46,7 @@ def test_the_key_explains_what_the_chart_uses(chart, words):
 
 @pytest.mark.parametrize("chart", [SPANISH, FREE, EXPOSED], ids=["steps", "free", "totals"])
 def test_nothing_in_a_picture_overlaps_or_falls_outside(chart):
-    ax = draw_card(sections(chart), None, "Mine", {}, ["A note that runs on. " * 20] * 3)
+    ax = draw(sections(chart), None, "Mine", {}, ["A note that runs on. " * 20] * 3)
     ax.figure.draw_without_rendering()
     boxes = [text.get_window_extent() for text in ax.texts]
     assert all(ax.figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
