@@ -92,6 +92,14 @@ class _ViewShoes:
         self._held, removed, self._groups = _removals(pair, groups)
         self._chances = odds.dealer.chances(self._shoe, removed, np.arange(len(removed)))
         self._stakes = np.array([*odds.game.doubled_after_split, odds.game.split_stakes[pair][0]])
+        chance = self._shoe.less([pair]).chance
+        self._dealt = {  # The chance of coming to each shoe.
+            (extra, seen): [
+                orders * chance([pair] * extra + [*ranks])
+                for ranks, orders in _seen_ranks(pair, seen).items()
+            ]
+            for extra, seen in groups
+        }
 
     def wins(self, group: Group, plans: Ints, choose: bool) -> tuple[Floats, Floats]:
         """By [shoe of the group, second rank]: the hand's win, and the chance of all those cards.
@@ -106,12 +114,7 @@ class _ViewShoes:
         )
         won = _play(tables, (pair, self._held, self._stakes), (left, sources, plans), choose)
         left[:, pair] -= 1
-        before = self._shoe.less([pair])
-        chances = [
-            len(set(itertools.permutations(ranks))) * before.chance([pair] * extra + list(ranks))
-            for ranks in _seen_ranks(pair, seen)
-        ]
-        return won, np.array(chances)[:, None] * left / max(size - 1, 1)
+        return won, np.c_[self._dealt[group]] * left / max(size - 1, 1)
 
 
 @kernel()
@@ -140,9 +143,12 @@ def _play(
     return won
 
 
-def _seen_ranks(pair: int, seen: int) -> Iterator[tuple[int, ...]]:
-    """Every multiset of this many cards that are not of the split rank."""
-    return itertools.combinations_with_replacement(sorted(set(range(10)) - {pair}), seen)
+@functools.cache
+def _seen_ranks(pair: int, seen: int) -> dict[tuple[int, ...], int]:
+    """Every multiset of this many cards that are not of the split rank, with its orders."""
+    others = [rank for rank in range(10) if rank != pair]
+    multisets = itertools.combinations_with_replacement(others, seen)
+    return {ranks: len(set(itertools.permutations(ranks))) for ranks in multisets}
 
 
 @functools.lru_cache(maxsize=10)
@@ -163,6 +169,8 @@ def _removals(
     place = np.roll(32 ** np.arange(10, dtype=np.int64), pair + 1)  # The pair's count may pass 31.
     keys = (known @ place)[:, None] + COUNTS[held] @ place
     _, first, where = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+    # Number them by their first use, so that one shoe's hands read memory that lies together.
+    first, where = np.sort(first), first.argsort().argsort()[where]
     removed = (known[first // len(held)] + COUNTS[held[first % len(held)]]).astype(np.uint8)
     rows = np.split(where.reshape(keys.shape), np.cumsum([*map(len, parts)])[:-1])
     return held, removed, dict(zip(groups, zip(parts, rows, strict=True), strict=True))
