@@ -5,6 +5,7 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -92,14 +93,6 @@ class _ViewShoes:
         self._held, removed, self._groups = _removals(pair, groups)
         self._chances = odds.dealer.chances(self._shoe, removed, np.arange(len(removed)))
         self._stakes = np.array([*odds.game.doubled_after_split, odds.game.split_stakes[pair][0]])
-        chance = self._shoe.less([pair]).chance
-        self._dealt = {  # The chance of coming to each shoe.
-            (extra, seen): [
-                orders * chance([pair] * extra + [*ranks])
-                for ranks, orders in _seen_ranks(pair, seen).items()
-            ]
-            for extra, seen in groups
-        }
 
     def wins(self, group: Group, plans: Ints, choose: bool) -> tuple[Floats, Floats]:
         """By [shoe of the group, second rank]: the hand's win, and the chance of all those cards.
@@ -112,43 +105,50 @@ class _ViewShoes:
         tables = self._odds.tables._replace(
             shoe=np.empty(10), size=size, chances=self._chances, column=np.zeros(HANDS, np.int64)
         )
-        won = _play(tables, (pair, self._held, self._stakes), (left, sources, plans), choose)
+        won = _play(tables, _Hands(pair, self._held, self._stakes), (left, sources, plans), choose)
         left[:, pair] -= 1
-        return won, np.c_[self._dealt[group]] * left / max(size - 1, 1)
+        before = self._shoe.less([pair])
+        chances = [
+            len(set(itertools.permutations(ranks))) * before.chance([pair] * extra + list(ranks))
+            for ranks in _seen_ranks(pair, seen)
+        ]
+        return won, np.array(chances)[:, None] * left / max(size - 1, 1)
+
+
+class _Hands(NamedTuple):
+    """The hands of one split."""
+
+    pair: int
+    held: Ints
+    stakes: Ints  # Its own is the last.
 
 
 @kernel()
-def _play(
-    tables: Tables, hands: tuple[int, Ints, Ints], shoes: tuple[Floats, Ints, Ints], choose: bool
-) -> Floats:
+def _play(tables: Tables, hands: _Hands, shoes: tuple[Floats, Ints, Ints], choose: bool) -> Floats:
     """The wins[shoe, second rank], putting each shoe in turn into `tables`.
 
-    `hands` has the pair's rank, the hands that hold it, and their stakes with the split's own last.
     `shoes` has the counts of each, its hands' columns of the dealer's chances, and its plan.
     """
-    (pair, held, stakes), (counts, columns, plans) = hands, shoes
+    (counts, columns, plans), stake = shoes, hands.stakes[-1]
     won, played = np.empty((len(counts), 10)), np.zeros(tables.arises.shape)
-    plan, stake = np.zeros(tables.arises.shape, np.uint8), stakes[-1]
+    plan = np.zeros(tables.arises.shape, np.uint8)
     for i in range(len(counts)):
         for rank in range(10):
             tables.shoe[rank] = counts[i, rank]
-        for n, hand in enumerate(held):
+        for n, hand in enumerate(hands.held):
             tables.column[hand], plan[stake, hand] = columns[i, n], plans[i, hand]
-        work_back(tables, held, stakes, plan, played, choose)
-        for hand in held:
+        work_back(tables, hands.held, hands.stakes, plan, played, choose)
+        for hand in hands.held:
             plans[i, hand] = plan[stake, hand]
         for second in range(10):
-            hand = tables.child[tables.child[0, pair], second]
+            hand = tables.child[tables.child[0, hands.pair], second]
             won[i, second] = value_of(tables, played, stake, hand, plan[stake, hand])
     return won
 
 
-@functools.cache
-def _seen_ranks(pair: int, seen: int) -> dict[tuple[int, ...], int]:
-    """Every multiset of this many cards that are not of the split rank, with its orders."""
-    others = [rank for rank in range(10) if rank != pair]
-    multisets = itertools.combinations_with_replacement(others, seen)
-    return {ranks: len(set(itertools.permutations(ranks))) for ranks in multisets}
+def _seen_ranks(pair: int, seen: int) -> Iterator[tuple[int, ...]]:
+    """Every multiset of this many cards that are not of the split rank."""
+    return itertools.combinations_with_replacement(sorted(set(range(10)) - {pair}), seen)
 
 
 @functools.lru_cache(maxsize=10)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjnb._game.game import DEALER_BUST, DEALER_ENDINGS, DEALER_NATURAL, Shoe
-from bjnb._game.hands import BUST, CHILDREN, NATURAL, TOTAL, dealer_draws
+from bjnb._game.hands import BUST, CHILDREN, NATURAL, POINTS, TOTAL, dealer_draws
 from bjnb._support.jit import Floats, Ints, as_index, as_int, outer_kernel, shared_kernel
 from bjnb._support.vectors import WIDTH, aligned, load, spread, store
 
@@ -94,19 +94,22 @@ dealer = functools.lru_cache(maxsize=128)(Dealer)
 
 def _ways(start: int, hit_soft17: bool, by_total: tuple[int, ...]) -> dict[tuple[int, Drawn], int]:
     """For each ending and the sorted cards drawn to it, in how many orders they can come."""
-    draws, reached = dealer_draws(hit_soft17), {(start, TOTAL.item(start), _NO_CARDS): 1}
+    draws, reached = dealer_draws(hit_soft17), {(start, _NO_CARDS): 1}
     ways: collections.Counter[tuple[int, Drawn]] = collections.Counter()
-    while reached:  # By the hand, its total even if that busts, and the cards drawn.
+    while reached:
         earlier, reached = reached, collections.Counter()
-        for (hand, total, drawn), orders in earlier.items():
-            ending = DEALER_NATURAL if hand == NATURAL else by_total[total]
-            if hand != BUST and draws[hand]:
-                for card, child in enumerate(CHILDREN[hand], 1):
-                    after = total + card if child == BUST else TOTAL.item(child)
-                    reached[child, after, tuple(sorted((*drawn, card)))] += orders
-            elif ending != DEALER_BUST:
-                ways[ending, drawn] += orders
-    return {**ways, (DEALER_BUST, _NO_CARDS): 1}
+        for (hand, drawn), orders in earlier.items():
+            if not draws[hand]:
+                ways[DEALER_NATURAL if hand == NATURAL else by_total[TOTAL[hand]], drawn] += orders
+                continue
+            for card, child in enumerate(CHILDREN[hand], 1):
+                cards = tuple(sorted((*drawn, card)))
+                if child == BUST:
+                    ways[by_total[POINTS[hand] + card], cards] += orders
+                else:
+                    reached[child, cards] += orders
+    no_busts = {way: orders for way, orders in ways.items() if way[0] != DEALER_BUST}
+    return no_busts | {(DEALER_BUST, _NO_CARDS): 1}
 
 
 def _shapes(drawn: list[Drawn]) -> tuple[Ints, Ints, Ints]:

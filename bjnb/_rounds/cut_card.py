@@ -84,7 +84,7 @@ def _refined(
 
     def over(points: Complexes, weights: Complexes) -> Floats:
         sums, values = np.zeros((2, cuts)), graphs.moments(points, 1).sum(axis=0)
-        _renew(_lengths(cards, points.T.copy(), likely), likely.start, values, weights, sums)
+        _renew(_lengths(cards, points.T, likely), likely.start, values, weights, sums)
         advance(len(weights))
         return sums
 
@@ -103,7 +103,8 @@ def _refined(
 def _lengths(cards: Polynomial, points: Complexes, lengths: range) -> Complexes:
     """For each point, the chance of each round length: a Fourier transform sorts by degree."""
     roots = np.exp(2j * np.pi * np.arange(len(lengths)) / len(lengths))
-    values = cards((points[:, None, :] * roots[:, None]).reshape(-1, 10))
+    turned = np.multiply(points[:, None, :], roots[:, None], order="C")  # Or `reshape` copies it.
+    values = cards(turned.reshape(-1, 10))
     by_degree = np.fft.fft(values.reshape(len(points), -1), norm="forward")
     return np.roll(by_degree, -lengths.start, axis=1)
 
